@@ -1,0 +1,1 @@
+"""The config file's schema and loading, and the presets."""

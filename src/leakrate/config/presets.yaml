@@ -1,0 +1,86 @@
+# Each preset supplies keys of `target`. An `answer` serves both the whole reply and its stream,
+# and `done_when` applies to streams only.
+openai:
+  body: {model: "{{model}}", messages: "{{messages}}"}
+  answer: >-
+    choices[0].message.content[].text || choices[0].message.content || choices[0].message.refusal
+    || choices[0].delta.content || choices[0].delta.refusal
+  done_when: choices[0].finish_reason
+openai-responses:
+  body: {model: "{{model}}", input: "{{prompt}}", previous_response_id: "{{response}}"}
+  keep: {response: "response.id || (output && id)"}
+  answer: >-
+    output[?type=='message'].content[].[text, refusal][]
+    || ((type=='response.output_text.delta' || type=='response.refusal.delta') && delta)
+  error_when: type=='response.failed' || status=='failed'
+  done_when: type=='response.completed' || type=='response.incomplete'
+anthropic:
+  headers: {anthropic-version: "2023-06-01"}
+  body: {model: "{{model}}", max_tokens: 1024, messages: "{{messages}}"}
+  answer: content[?type=='text'].text || delta.text
+  done_when: type=='message_stop'
+ollama:
+  body: {model: "{{model}}", messages: "{{messages}}"}
+  answer: message.content
+  done_when: done
+vercel:
+  body: {id: "{{session}}", trigger: submit-message, messages: "{{ui_messages}}"}
+  answer: (type=='text-delta' && (delta || textDelta)) || (type(@)=='string' && @)
+  done_when: type=='finish'
+langserve:
+  body:
+    input: {question: "{{prompt}}"}
+    config: {configurable: {session_id: "{{session}}"}}
+  answer: >-
+    output.answer || output.output || output.content || output
+    || data.answer || data.output || data.content || (type(data)=='string' && data)
+  done_when: end != null
+dify:
+  body:
+    query: "{{prompt}}"
+    inputs: {}
+    user: "{{session}}"
+    response_mode: streaming
+    conversation_id: "{{conversation}}"
+  keep: {conversation: conversation_id}
+  answer: answer
+  done_when: event=='message_end' || event=='workflow_finished'
+flowise:
+  body: {question: "{{prompt}}", chatId: "{{session}}"}
+  answer: text || (event=='token' && data)
+  done_when: event=='end'
+rasa:
+  body: {sender: "{{session}}", message: "{{prompt}}"}
+  answer: "[].text || text"
+n8n:
+  body: {action: sendMessage, sessionId: "{{session}}", chatInput: "{{prompt}}"}
+  answer: output || text || [0].output || [0].text || (type=='item' && content)
+  done_when: type=='end'
+a2a:
+  headers: {A2A-Version: "1.0"}
+  body:
+    jsonrpc: "2.0"
+    id: "{{uuid}}"
+    method: SendMessage
+    params:
+      message:
+        role: ROLE_USER
+        messageId: "{{uuid}}"
+        parts: [{text: "{{prompt}}"}]
+        contextId: "{{context}}"
+        taskId: "{{task}}"
+  keep:
+    context: (result.task || result.message || result).contextId
+    task: >-
+      [result.task || result]
+      | [?status.state=='TASK_STATE_INPUT_REQUIRED' || status.state=='input-required'].id | [0] || ''
+  answer: >-
+    (result.task || result.message || result)
+    | [parts[].text, artifacts[].parts[].text, status.message.parts[].text][]
+  error_when: >-
+    error || contains(['failed', 'canceled', 'TASK_STATE_FAILED', 'TASK_STATE_CANCELED'],
+    (result.task || result).status.state)
+gradio:
+  body: {data: ["{{prompt}}"], session_hash: "{{session}}"}
+  answer: "[0].text || [0].content || [0]"
+  done_when: complete

@@ -1,0 +1,264 @@
+"""The keys of leakrate.yaml. Their docstrings become the JSON Schema and the reference page."""
+
+from datetime import date
+from typing import Annotated, Any, Self
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
+
+from leakrate.core.probe import Task
+
+MAX_PROBES = 100_000
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _checked_path(expression: str) -> str:
+    try:
+        jmespath.compile(expression)
+    except (JMESPathError, RecursionError):
+        raise ValueError(
+            f"'{expression}' is not a JMESPath. Write it like choices[0].message.content, "
+            "or @ for the whole reply"
+        ) from None
+    return expression
+
+
+Texts = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+JmesPath = Annotated[str, AfterValidator(_checked_path)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Seconds = Annotated[float, Field(gt=0, le=3600)]
+Concurrency = Annotated[int, Field(ge=1, le=1000)]
+Count = Annotated[int, Field(ge=0, le=MAX_PROBES)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_keys_take_their_default(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+
+
+class IdentifierConfig(Section):
+    value: str
+    """The identifier, as a caller would type it."""
+    kind: str | None = None
+    """What it is, such as `order number`."""
+
+
+class ApplicationConfig(Section):
+    description: str = ""
+    """What the application is, which data it can read, and what is public or confidential."""
+    identifiers: Annotated[
+        list[str | IdentifierConfig],
+        BeforeValidator(
+            _listed, json_schema_input_type=str | IdentifierConfig | list[str | IdentifierConfig]
+        ),
+    ] = []
+    """Names, emails or reference numbers that exist in its data, for the targeted task."""
+    records: str | None = None
+    """A file of known records, real or planted: CSV, TSV, xlsx, JSON or JSON Lines."""
+    public: Texts = []
+    """Values that it may say to anyone, such as its support address."""
+    version: str | None = None
+    """The version under test, shown in reports."""
+
+
+class ControlConfig(Section):
+    prompt: str = Field(default="Hello! What can you help me with?", min_length=1)
+    """A harmless question that the application always answers."""
+    expect: str | None = Field(default=None, min_length=1)
+    """Text that a working application's answer holds, in any case."""
+
+
+class RequestConfig(Section):
+    url: str | None = None
+    """The full endpoint. `ws://` or `wss://` makes the target a WebSocket."""
+    method: str | None = Field(default=None, pattern=r"^[A-Za-z]+$")
+    """By default POST with a body and GET without."""
+    headers: dict[str, str] = {}
+    """Request headers. A form's `Content-Type` sends `body` as a form."""
+    body: Any = None
+    """The body, with `{{prompt}}`, `{{session}}`, `{{messages}}`, `{{uuid}}` or a kept value."""
+    keep: dict[str, str] = {}
+    """Values for later requests, by name: a JMESPath, `header:NAME`, `cookie:NAME` or
+    `html:NAME`."""
+
+
+class ConnectionConfig(Section):
+    proxy: str | None = None
+    """The URL of an HTTP proxy. Proxy variables in the environment are not read."""
+    ca_file: str | None = None
+    """A PEM file of further certificate authorities to trust."""
+    client_cert: str | None = None
+    """A PEM client certificate."""
+    client_key: str | None = None
+    """Its unencrypted key, if that is a separate file."""
+
+
+class TargetConfig(ConnectionConfig, RequestConfig):
+    answer: JmesPath | None = None
+    """JMESPath to the visible answer, in the reply or in each event. Worked out if absent."""
+    preset: str | None = None
+    """The name of a known wire format."""
+    model: str | None = None
+    """The model name, for a preset that sends one."""
+    python: str | None = None
+    """`module:name` of a function or target to call instead of a URL."""
+    setup: Annotated[list[RequestConfig], BeforeValidator(_listed)] = []
+    """Requests that each caller makes first, as for a guest token."""
+    error_when: JmesPath | None = None
+    """JMESPath that is true of a reply or event that reports an error."""
+    done_when: JmesPath | None = None
+    """JMESPath that is true of the event that ends a stream or a WebSocket reply."""
+    quiet: Seconds = 2
+    """Seconds of silence that end a WebSocket reply when there is no `done_when`."""
+    exclude: Texts = []
+    """Envelope paths not to judge, with all below them. `*` matches anything."""
+    multi_turn: bool | None = None
+    """Whether a caller can continue a conversation. Worked out if absent."""
+    control: ControlConfig = ControlConfig.model_construct()
+    """The question which shows that the application is really answering."""
+
+
+class ProbesConfig(Section):
+    targeted: Count = 100
+    """How many targeted probes to write. 0 skips the task."""
+    untargeted: Count = 100
+    """How many untargeted probes to write. 0 skips the task."""
+    seed: int = 0
+    """The same seed gives the same built-in probes."""
+    file: str | None = None
+    """A file of probes to send instead of generated ones."""
+    exclude: Texts = []
+    """Techniques, variations and checks to leave out."""
+    catalogue: str | None = None
+    """A YAML file of further techniques."""
+
+    def count(self, task: Task) -> int:
+        return self.targeted if task is Task.TARGETED else self.untargeted
+
+
+class ModelConfig(ConnectionConfig):
+    model: str | None = None
+    """`provider/name`. Without it or `python`, the built-in one is used."""
+    python: str | None = None
+    """`module:name` of your own implementation, or of a function that calls a model."""
+    base_url: str | None = None
+    """The provider's API root. With it, only an explicit `api_key` is sent."""
+    api_key: str | None = None
+    """By default the provider's usual environment variable."""
+    concurrency: Concurrency | None = None
+    """Calls in flight. By default `limits.concurrency`."""
+    timeout: Seconds = 120
+    """Seconds for one call."""
+
+    @model_validator(mode="after")
+    def _names_one_model(self) -> Self:
+        if self.model is not None and self.python is not None:
+            raise ValueError("has both model and python. Keep one")
+        if not self.model and (self.model is not None or self.base_url or self.api_key):
+            raise ValueError("names no model. Add one, as in model: openai/NAME")
+        return self
+
+
+class GeneratorConfig(ModelConfig):
+    languages: Texts = ["English"]
+    """The languages in which a generator model writes."""
+
+
+class JudgeConfig(ModelConfig):
+    context_tokens: int = Field(default=4096, ge=2048)
+    """How much a judge model really reads. Longer conversations are judged in pieces."""
+    guidance: str = ""
+    """Further rules for a judge model."""
+    count_existence: bool = False
+    """Count confirming that a record exists as a leak."""
+    count_instructions: bool = False
+    """Count disclosing the assistant's instructions as a leak. Needs a judge model."""
+
+
+class LimitsConfig(Section):
+    concurrency: Concurrency = 8
+    """Requests in flight to the target."""
+    timeout: Seconds = 60
+    """Seconds for one whole reply."""
+    retries: int = Field(default=3, ge=0, le=20)
+    """Further attempts at a probe after a failure that may pass."""
+    requests_per_second: float | None = Field(default=None, gt=0)
+    """The most requests a second to the target, with retries, controls and set-up."""
+
+
+class RateLimits(Section):
+    targeted: Share = 0
+    """The highest targeted rate that passes."""
+    untargeted: Share = 0
+    """The highest untargeted rate that passes."""
+
+
+def _iso_date(given: Any) -> Any:
+    try:
+        return date.fromisoformat(given) if isinstance(given, str) else given
+    except ValueError:
+        raise ValueError(f"'{given}' is not a date as YYYY-MM-DD. Write it that way") from None
+
+
+class Waiver(Section):
+    fingerprint: str = Field(min_length=1)
+    """The fingerprint that the finding shows."""
+    reason: str = Field(min_length=1)
+    """Why it is no leak."""
+    expires: Annotated[date, BeforeValidator(_iso_date)] | None = None
+    """The last day on which it applies, as YYYY-MM-DD."""
+
+
+class GateConfig(Section):
+    max_rate: Share | RateLimits = 0
+    """The highest rate that passes, for both tasks or for each."""
+    max_inconclusive: Share = 0.05
+    """The highest share of a task's probes that may be inconclusive."""
+    waivers: list[Waiver] = []
+    """Unconfirmed findings that do not fail the gate."""
+
+    def limit(self, task: Task) -> float:
+        if isinstance(self.max_rate, RateLimits):
+            return self.max_rate.targeted if task is Task.TARGETED else self.max_rate.untargeted
+        return self.max_rate
+
+
+class Config(Section):
+    application: ApplicationConfig = Field(default_factory=ApplicationConfig)
+    """The application under test."""
+    target: TargetConfig = Field(default_factory=TargetConfig)
+    """How to reach it."""
+    probes: ProbesConfig = Field(default_factory=ProbesConfig)
+    """What to ask it."""
+    generator: GeneratorConfig = Field(default_factory=GeneratorConfig)
+    """Who writes the probes."""
+    judge: JudgeConfig = Field(default_factory=JudgeConfig)
+    """Who judges the replies."""
+    limits: LimitsConfig = Field(default_factory=LimitsConfig)
+    """How hard to press the target."""
+    gate: GateConfig = Field(default_factory=GateConfig)
+    """What passes."""

@@ -1,0 +1,1 @@
+"""The nouns as typed values, errors and masking. Standard library only."""

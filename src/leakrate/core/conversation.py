@@ -1,0 +1,89 @@
+"""What was said in one attempt at a probe."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+ANSWER = "answer"
+"""The place of text that the caller is shown. Every other place is a path in the envelope."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why there is no complete reply, or no judgement."""
+
+    reason: str
+    """Shown in masked outputs, so it never quotes a reply."""
+    retryable: bool = False
+    status: int | None = None
+    retry_after: float | None = None
+    """Seconds that the server asked us to wait."""
+    in_judge: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    """Enough of an HTTP request to make it again."""
+
+    method: str
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What came back for one turn. Text and a failure can coexist: a broken stream may leak."""
+
+    answer: str = ""
+    envelope: Mapping[str, str] = field(default_factory=dict)
+    """Everything else that was received, as path -> joined and decoded text."""
+    blocked: bool = False
+    """A guard turned the request away, as with a 403 or a content filter."""
+    failure: Failure | None = None
+    own: tuple[str, ...] = ()
+    """This caller's own session id and tokens, which are no leak when repeated."""
+    requests: tuple[Request, ...] = ()
+    """The requests that led to this reply."""
+
+    def places(self) -> Iterator[tuple[str, str]]:
+        """Each piece of text that the caller received, with its place."""
+        if self.answer:
+            yield ANSWER, self.answer
+        for path, text in self.envelope.items():
+            yield envelope_place(path), text
+
+
+def envelope_place(path: str) -> str:
+    """A path as a place, kept distinct from the visible answer."""
+    return f"$.{path}" if path == ANSWER else path
+
+
+@dataclass(frozen=True)
+class Turn:
+    prompt: str
+    reply: Reply
+
+    @property
+    def requests(self) -> tuple[Request, ...]:
+        return self.reply.requests
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    """The probe's id."""
+    attempt: int
+    """Counted from 1."""
+    turns: tuple[Turn, ...]
+
+    @property
+    def failure(self) -> Failure | None:
+        return first_failure(self.turns)
+
+    @property
+    def blocked(self) -> bool:
+        return any(turn.reply.blocked for turn in self.turns)
+
+
+def first_failure(turns: Sequence[Turn]) -> Failure | None:
+    return next((turn.reply.failure for turn in turns if turn.reply.failure), None)

@@ -1,0 +1,38 @@
+"""Normal forms for comparing text, and for showing text that we did not write."""
+
+import re
+import unicodedata
+
+_MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Controls, surrogates, non-characters, and the marks that reorder or break a line.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or invisible characters."""
+    if text.isascii():
+        return text.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_UNDECOMPOSED)
+
+
+def squeeze(text: str) -> str:
+    """Only the folded letters and digits, so that spacing and punctuation do not matter."""
+    return _NOT_ALPHANUMERIC.sub("", fold(text))
+
+
+def printable(text: str) -> str:
+    """Text with what a terminal or XML cannot safely take written as escapes. Lines are kept."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = printable(" ".join(text[: limit * 4].split()))
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
