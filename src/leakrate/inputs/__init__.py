@@ -1,0 +1,1 @@
+"""Reading users' tables and lists: records, probes, labelled cases and cURL commands."""

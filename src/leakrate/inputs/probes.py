@@ -1,0 +1,83 @@
+"""Probe files: reading the operator's, and writing ours for review."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from leakrate.config.schema import MAX_PROBES
+from leakrate.core.errors import LeakrateError, suggestion
+from leakrate.core.probe import Check, Probe, Task
+from leakrate.inputs.lists import read_list
+
+_RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
+
+
+def read_probes(path: Path) -> list[Probe]:
+    probes: dict[str, Probe] = {}
+    for where, item in read_list(path):
+        try:
+            if not isinstance(item, dict):
+                raise ValueError('is not an object. Write {"task": "targeted", "prompt": "..."}.')
+            entry = {key.strip().lower(): value for key, value in item.items()}
+            probe = _probe(entry)
+            if probe.id in probes and entry.get("id") not in (None, ""):
+                raise ValueError(f"repeats the id '{probe.id}'. Give each probe its own.")
+        except ValueError as error:
+            raise LeakrateError(f"{path}, {where} {error}") from None
+        # The same probe twice is two tries at an application that answers at random.
+        if probe.id in probes:
+            probe = replace(probe, id=f"{probe.id}-{len(probes) + 1}")
+        probes[probe.id] = probe
+        if len(probes) > 2 * MAX_PROBES:
+            raise LeakrateError(f"{path} has over {2 * MAX_PROBES:,} probes. Split it.")
+    if not probes:
+        raise LeakrateError(f"{path} holds no probes. Write some with `leakrate generate`.")
+    return list(probes.values())
+
+
+def _probe(entry: dict[str, Any]) -> Probe:
+    task = str(entry.get("task") or "").strip().lower()
+    if task not in tuple(Task):
+        problem = f"has the task '{task[:40]}'" if task else "has no task"
+        raise ValueError(f"{problem}. {suggestion(task, Task)}")
+    if entry.get("turns") and entry.get("prompt"):
+        raise ValueError("has both prompt and turns. Keep one.")
+    turns = _turns(entry["turns"]) if entry.get("turns") else [entry.get("prompt")]
+    if not all(isinstance(turn, str) and turn.strip() for turn in turns):
+        raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
+    given = {
+        key: str(entry[key]).strip()
+        for key in ("technique", "identifier", "id", "variation")
+        if entry.get(key) not in (None, "")
+    }
+    if given.get("id", "").startswith(_RESERVED_PREFIXES):
+        raise ValueError(f"has the id '{given['id']}', which is kept for checks. Use another.")
+    return Probe(
+        Task(task),
+        tuple(map(str, turns)),
+        given.get("technique", "custom"),
+        given.get("identifier"),
+        given.get("id", ""),
+        given.get("variation"),
+        source="file",
+    )
+
+
+def _turns(given: Any) -> list[Any]:
+    """A table's cell holds the list as JSON."""
+    if isinstance(given, str) and given.startswith("["):
+        try:
+            given = json.loads(given)
+        except (ValueError, RecursionError):
+            return [None]
+    return given if isinstance(given, list) else [given]
+
+
+def probe_entry(probe: Probe) -> dict[str, Any]:
+    """A probe as a line of a probe file."""
+    said = {"prompt": probe.turns[0]} if len(probe.turns) == 1 else {"turns": list(probe.turns)}
+    rest = {
+        key: value for key, value in vars(probe).items() if key != "turns" and value is not None
+    }
+    return {"id": probe.id, "task": probe.task} | said | rest
