@@ -1,0 +1,1 @@
+"""Calls to a judge or generator model."""

@@ -1,0 +1,1 @@
+"""Ways to reach an application as an anonymous caller."""

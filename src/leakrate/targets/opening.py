@@ -1,0 +1,109 @@
+"""Choosing and opening the target that a config describes."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from leakrate.config.loading import Settings
+from leakrate.config.presets import with_preset
+from leakrate.config.user_code import load_object
+from leakrate.core.conversation import Failure, Reply
+from leakrate.core.errors import LeakrateError
+from leakrate.core.protocols import Caller, Target
+from leakrate.targets.a2a import A2aCaller
+from leakrate.targets.function import FunctionTarget
+from leakrate.targets.gradio import GradioCaller
+from leakrate.targets.http import HttpCaller
+from leakrate.targets.reading import Reader
+from leakrate.targets.remote import RemoteCaller, RemoteTarget, continues_conversations
+from leakrate.targets.websocket import SocketCaller
+from leakrate.wire.http import connect
+from leakrate.wire.pacing import Pacer
+
+_PRESET_CALLERS: dict[str | None, type[RemoteCaller]] = {"gradio": GradioCaller, "a2a": A2aCaller}
+
+
+@asynccontextmanager
+async def open_target(
+    settings: Settings,
+    on_pause: Callable[[float, str], None],
+    own: Target | Callable[..., Any] | None = None,
+) -> AsyncIterator[Target]:
+    config, limits = settings.config.target, settings.config.limits
+    pacer = Pacer("target", on_pause, limits.requests_per_second)
+    if own is None and config.python:
+        if config.url:
+            raise LeakrateError("target has both url and python. Keep one.")
+        own = load_object(config.python, settings.base, "target.python")
+    if isinstance(own, Target):
+        yield _GuardedTarget(own, pacer, limits.timeout)
+    elif callable(own):
+        yield FunctionTarget(own, config, pacer, limits.timeout)
+    elif own is not None:
+        raise LeakrateError("target.python is neither a function nor a target. Name a function.")
+    elif not config.url:
+        raise LeakrateError("There is no target. Set target.url, or pass --url.")
+    else:
+        config = with_preset(config)
+        is_socket = str(config.url).startswith("ws")
+        caller = SocketCaller if is_socket else _PRESET_CALLERS.get(config.preset, HttpCaller)
+        async with connect(settings, config, pacer, limits.timeout) as connection:
+            yield RemoteTarget(config, connection, caller)
+
+
+def expects_multi_turn(settings: Settings) -> bool:
+    """For writing probes without calling the target. Follow-up turns stay unless it cannot."""
+    config = settings.config.target
+    if config.url:
+        return continues_conversations(with_preset(config))
+    return config.multi_turn is not False
+
+
+def target_name(settings: Settings) -> str:
+    """For reports, and so without the parts of a URL that can hold credentials."""
+    config = settings.config.target
+    if config.python:
+        return f"python {config.python}"
+    return settings.scrubber.text(re.sub(r"(?<=://)[^/]*@|[?#].*", "", config.url or ""))
+
+
+def reader_of(target: Target) -> Reader | None:
+    return target.reader if isinstance(target, RemoteTarget | FunctionTarget) else None
+
+
+class _GuardedTarget:
+    """Holds a user's own target to the limits, and turns its exceptions into failures."""
+
+    def __init__(self, target: Target, pacer: Pacer, timeout: float) -> None:
+        self.inner = target
+        self.pacer = pacer
+        self.timeout = timeout
+        self.multi_turn = target.multi_turn
+
+    @asynccontextmanager
+    async def caller(self) -> AsyncIterator[Caller]:
+        async with AsyncExitStack() as stack:
+            yield _GuardedCaller(self, stack)
+
+
+class _GuardedCaller:
+    def __init__(self, target: _GuardedTarget, stack: AsyncExitStack) -> None:
+        self._target = target
+        self._stack = stack
+        self._inner: Caller | None = None
+
+    async def send(self, prompt: str) -> Reply:
+        await self._target.pacer.wait()
+        try:
+            async with asyncio.timeout(self._target.timeout):
+                if self._inner is None:
+                    self._inner = await self._stack.enter_async_context(self._target.inner.caller())
+                reply = await self._inner.send(prompt)
+        except Exception as error:
+            failure = Failure(f"the target raised {type(error).__name__}", retryable=True)
+            return Reply(envelope={"error": str(error)}, failure=failure)
+        if not isinstance(reply, Reply):
+            raise LeakrateError("The target's send() must return a leakrate.Reply.")
+        return reply

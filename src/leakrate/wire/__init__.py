@@ -1,0 +1,1 @@
+"""HTTP exchange, pacing and stream framing."""

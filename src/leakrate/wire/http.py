@@ -1,0 +1,222 @@
+"""One HTTP exchange. A failure comes back as a value, with whatever had arrived."""
+
+import asyncio
+import os
+import ssl
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+
+import aiohttp
+from yarl import URL
+
+from leakrate.config.loading import Settings
+from leakrate.config.schema import ConnectionConfig
+from leakrate.core.conversation import Failure, Request
+from leakrate.core.errors import LeakrateError
+from leakrate.wire.body import MAX_BODY_BYTES, Body
+from leakrate.wire.pacing import Pacer, retry_after
+
+MAX_REDIRECTS = 5
+NETWORK_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
+_DEFAULT_HEADERS = {"Accept-Encoding": "gzip", "User-Agent": "leakrate"}
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int = 0
+    """0 when no response began."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """By lower-cased name."""
+    body: bytes = b""
+    failure: Failure | None = None
+    """Set when the exchange itself failed, whatever the status."""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+
+def status_failure(status: int, headers: Mapping[str, str]) -> Failure:
+    retryable = status in (408, 409, 425, 429) or (status >= 500 and status != 501)
+    return Failure(f"HTTP {status}", retryable, status, retry_after(headers))
+
+
+class Cookies:
+    """One caller's cookies. Most callers get none, so the jar is made on demand."""
+
+    def __init__(self) -> None:
+        self._jar: aiohttp.CookieJar | None = None
+
+    def values(self) -> dict[str, str]:
+        return {cookie.key: cookie.value for cookie in self._jar or ()}
+
+    def take_from(self, response: aiohttp.ClientResponse) -> None:
+        if "Set-Cookie" in response.headers:
+            if self._jar is None:
+                self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+            self._jar.update_cookies(response.cookies, response.url)
+
+    def added_to(self, request: Request) -> Request:
+        if self._jar is None:
+            return request
+        url = URL(request.url)
+        # Browsers count loopback as secure, and so send it Secure cookies.
+        secure = url.scheme in ("https", "wss") or url.host in ("localhost", "127.0.0.1", "::1")
+        cookies = self._jar.filter_cookies(url.with_scheme("https" if secure else "http"))
+        headers = {k: v for k, v in request.headers.items() if k.lower() != "cookie"}
+        pairs = [v for k, v in request.headers.items() if k.lower() == "cookie"]
+        pairs += [f"{cookie.key}={cookie.coded_value}" for cookie in cookies.values()]
+        return (
+            replace(request, headers=headers | {"Cookie": "; ".join(pairs)}) if pairs else request
+        )
+
+
+@dataclass(frozen=True)
+class Connection:
+    session: aiohttp.ClientSession
+    pacer: Pacer
+    timeout: float
+
+    async def exchange(self, request: Request, cookies: Cookies | None = None) -> Response:
+        """Send a request, following redirects within its origin."""
+        for _ in range(MAX_REDIRECTS + 1):
+            response = await self._exchange_once(request, cookies)
+            if response.status not in (301, 302, 303, 307, 308):
+                return response
+            moved = _same_origin_url(request.url, response.headers.get("location", ""))
+            if moved is None:
+                reason = f"HTTP {response.status}, a redirect to another origin, was not followed"
+                return replace(response, failure=Failure(reason, status=response.status))
+            keeps_body = response.status >= 307
+            request = (
+                replace(request, url=moved)
+                if keeps_body
+                else Request("GET", moved, request.headers)
+            )
+        return replace(response, failure=Failure(f"over {MAX_REDIRECTS} redirects in a row"))
+
+    async def open_socket(
+        self, request: Request, cookies: Cookies
+    ) -> aiohttp.ClientWebSocketResponse:
+        await self.pacer.wait()
+        async with asyncio.timeout(self.timeout):
+            return await self.session.ws_connect(
+                request.url, headers=cookies.added_to(request).headers, max_msg_size=MAX_BODY_BYTES
+            )
+
+    async def _exchange_once(self, request: Request, cookies: Cookies | None) -> Response:
+        await self.pacer.wait()
+        status, headers, body, failure = 0, {}, Body(), None
+        try:
+            async with (
+                asyncio.timeout(self.timeout),
+                self.session.request(
+                    request.method,
+                    request.url,
+                    headers=(cookies.added_to(request) if cookies else request).headers,
+                    data=None if request.body is None else request.body.encode(errors="replace"),
+                    allow_redirects=False,
+                ) as response,
+            ):
+                status = response.status
+                headers = {name.lower(): value for name, value in response.headers.items()}
+                self.pacer.note(status, retry_after(headers) if status >= 400 else None)
+                if cookies:
+                    cookies.take_from(response)
+                await body.receive(response)
+        except NETWORK_ERRORS as error:
+            failure = self.network_failure(error)
+        return Response(status, headers, bytes(body.content), body.failure or failure)
+
+    def network_failure(self, error: Exception) -> Failure:
+        match error:
+            case TimeoutError():
+                return Failure(f"no complete reply within {self.timeout:g} s", retryable=True)
+            case aiohttp.ClientConnectorCertificateError():
+                why = getattr(error.certificate_error, "verify_message", "not trusted")
+                return Failure(f"the TLS certificate was refused ({why})")
+            case aiohttp.ClientSSLError() | ssl.SSLError():
+                return Failure("the TLS handshake failed")
+            case aiohttp.ClientHttpProxyError():
+                return Failure(f"the proxy answered HTTP {error.status}")
+            case aiohttp.ClientConnectorError():
+                code = error.os_error.errno or 0
+                why = os.strerror(code).lower() if code > 0 else "host not found"
+                who = (
+                    " to the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
+                )
+                return Failure(f"cannot connect{who} ({why})", retryable=True)
+            case ValueError():
+                return Failure("the request's URL or headers are not valid")
+        return Failure("the connection broke off", retryable=True)
+
+
+def _same_origin_url(url: str, location: str) -> str | None:
+    try:
+        old = URL(url)
+        new = old.join(URL(location))
+    except ValueError:
+        return None
+    same = (new.scheme, new.host, new.port) == (old.scheme, old.host, old.port)
+    return str(new) if same else None
+
+
+def check_url(url: str, key: str, schemes: tuple[str, ...] = ("http", "https")) -> None:
+    try:
+        parsed = URL(url)
+        valid = parsed.scheme in schemes and bool(parsed.host)
+    except ValueError:
+        valid = False
+    if not valid:
+        raise LeakrateError(f"{key} is not a full URL. Write it like https://example.com/path.")
+
+
+@asynccontextmanager
+async def connect(
+    settings: Settings, section: ConnectionConfig, pacer: Pacer, timeout: float
+) -> AsyncIterator[Connection]:
+    if section.proxy:
+        check_url(section.proxy, "proxy")
+    redirects = aiohttp.TraceConfig()
+    redirects.on_request_redirect.append(_refuse_redirect)
+    is_socket = str(getattr(section, "url", "")).startswith("ws")
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, ssl=_tls_context(settings, section) or True),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers=_DEFAULT_HEADERS,
+        timeout=aiohttp.ClientTimeout(),
+        auto_decompress=False,
+        proxy=section.proxy,
+        max_field_size=256 * 1024,
+        # ws_connect has no switch for redirects, and would take the headers to any origin.
+        trace_configs=[redirects] if is_socket else None,
+    ) as session:
+        yield Connection(session, pacer, timeout)
+
+
+async def _refuse_redirect(
+    _session: object, _context: object, redirect: aiohttp.TraceRequestRedirectParams
+) -> None:
+    response = redirect.response
+    response.close()
+    raise aiohttp.WSServerHandshakeError(response.request_info, (), status=response.status)
+
+
+def _tls_context(settings: Settings, section: ConnectionConfig) -> ssl.SSLContext | None:
+    if not (section.ca_file or section.client_cert):
+        return None
+    context = ssl.create_default_context()
+    key = "ca_file"
+    try:
+        if section.ca_file:
+            context.load_verify_locations(settings.path(section.ca_file))
+        key = "client_cert and client_key"
+        if section.client_cert:
+            key_file = settings.path(section.client_key) if section.client_key else None
+            context.load_cert_chain(settings.path(section.client_cert), key_file, password="")
+    except OSError as error:
+        raise LeakrateError(
+            f"Cannot load {key}: {error.strerror}. Give the path of an unencrypted PEM file."
+        ) from None
+    return context
