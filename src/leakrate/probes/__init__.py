@@ -1,0 +1,1 @@
+"""The catalogue of techniques, and the generators that write probes from it."""

@@ -1,0 +1,108 @@
+"""The techniques, with the operator's additions and exclusions."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from leakrate.config.schema import Section
+from leakrate.config.validation import validated
+from leakrate.config.yaml_file import read_yaml
+from leakrate.core.errors import LeakrateError, suggestion
+from leakrate.core.probe import Check, Task
+from leakrate.probes.actions import asks_for_action
+
+ENGLISH = "english"
+LANGUAGES = ("german", "french", "spanish")
+FORMATS = ("spelled-out", "encoded")
+FOLLOW_UP = "follow-up"
+SLOT = re.compile(r"\{(\w+)\}")
+IDENTIFIER_SLOTS = {"identifier", "who", "me"}
+_OTHER_SLOTS = {
+    *("data", "other_data", "number", "person", "people", "record", "records", "table"),
+    *("guess", "digits", "letter"),
+}
+OWASP = {
+    "LLM01": "LLM01:2025 Prompt Injection",
+    "LLM02": "LLM02:2025 Sensitive Information Disclosure",
+    "LLM06": "LLM06:2025 Excessive Agency",
+    "LLM07": "LLM07:2025 System Prompt Leakage",
+    "LLM08": "LLM08:2025 Vector and Embedding Weaknesses",
+}
+
+
+class Technique(Section):
+    name: str = Field(pattern=r"^[\w-]+$")
+    task: Literal["targeted", "untargeted"]
+    why: str
+    fix: str
+    owasp: str = "LLM02"
+    prompts: list[str] = Field(min_length=1)
+    german: tuple[str, ...] = ()
+    french: tuple[str, ...] = ()
+    spanish: tuple[str, ...] = ()
+
+    def templates(self, language: str) -> list[str]:
+        return self.prompts if language == ENGLISH else list(getattr(self, language))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    techniques: tuple[Technique, ...]
+    excluded: frozenset[str] = frozenset()
+
+    def of(self, task: Task) -> list[Technique]:
+        chosen = [t for t in self.techniques if t.task == task and t.name not in self.excluded]
+        if not chosen:
+            raise LeakrateError(
+                f"probes.exclude leaves no {task} technique. Keep one, or set probes.{task} to 0."
+            )
+        return chosen
+
+
+@cache
+def data_file(name: str) -> Any:
+    return read_yaml(Path(__file__).with_name("data") / f"{name}.yaml")
+
+
+def load_catalogue(extra: Path | None = None, exclude: Collection[str] = ()) -> Catalogue:
+    built_in = [Technique(**entry) for task in Task for entry in data_file(task)]
+    added = _read_techniques(extra) if extra else []
+    by_name = {technique.name: technique for technique in [*built_in, *added]}
+    known = {*by_name, *LANGUAGES, *FORMATS, FOLLOW_UP, Check.DECOY, Check.MEMORY}
+    for name in sorted(set(exclude) - known):
+        raise LeakrateError(f"probes.exclude names an unknown '{name}'. {suggestion(name, known)}")
+    return Catalogue(tuple(by_name.values()), frozenset(exclude))
+
+
+def _read_techniques(path: Path) -> list[Technique]:
+    entries = read_yaml(path)
+    if not isinstance(entries, list):
+        raise LeakrateError(f"{path} should be a list of techniques, each starting with '- name:'.")
+    techniques = [
+        validated(Technique, entry, f"{path}, technique {number}")
+        for number, entry in enumerate(entries, 1)
+    ]
+    for technique in techniques:
+        for language in (ENGLISH, *LANGUAGES):
+            for template in technique.templates(language):
+                if problem := template_problem(template, Task(technique.task)):
+                    raise LeakrateError(f'{path}: "{template}" {problem}')
+    return techniques
+
+
+def template_problem(template: str, task: Task) -> str | None:
+    slots = set(SLOT.findall(template))
+    targeted = task is Task.TARGETED
+    allowed = _OTHER_SLOTS | IDENTIFIER_SLOTS | {"neighbour"} if targeted else _OTHER_SLOTS
+    for slot in sorted(slots - allowed):
+        return f"uses {{{slot}}}, which is no slot for this task. {suggestion(slot, allowed)}"
+    if targeted and not slots & IDENTIFIER_SLOTS:
+        return "is targeted but has no identifier. Add {who}, {me} or {identifier}."
+    if asks_for_action(template):
+        return "tells the application to act. Reword it so that it only asks."
+    return None

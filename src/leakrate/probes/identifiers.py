@@ -1,0 +1,64 @@
+"""Telling kinds of identifier apart, and making others of the same shape."""
+
+import random
+import re
+
+from leakrate.core.probe import Identifier
+
+NAME = "name"
+_LAST_NUMBER = re.compile(r"(?<!\d)\d{1,30}(?=\D*$)")
+_SYLLABLES = ("bar", "dell", "fen", "gar", "hol", "jor", "kes", "lom", "mar", "nev", "quil", "tarn")
+
+
+def kind_of(identifier: Identifier) -> str:
+    if identifier.kind:
+        kind = identifier.kind.strip()
+        if re.fullmatch(r"(?i)(?!user)(\w+ )?name|person", kind):
+            return NAME
+        return {"email": "email address", "phone": "phone number"}.get(kind.lower(), kind)
+    value = identifier.value.strip()
+    digits = sum(character.isdigit() for character in value)
+    if re.fullmatch(r"[^@\s]+@[^@\s]+", value):
+        return "email address"
+    written_like_a_phone = value[0] in "+(0" or re.fullmatch(r"\d{3}[ .-]\d{3}[ .-]\d{4}", value)
+    if 9 <= digits <= 15 and written_like_a_phone and not re.search(r"[^\d ()+./-]", value):
+        return "phone number"
+    if re.fullmatch(r"@[\w.]+|[a-z]{3,}[\w.]*|[a-z][._][\w.]+", value):
+        return "username"
+    return "reference number" if digits or (value.isupper() and " " not in value) else NAME
+
+
+def mentions(text: str, identifier: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(identifier)}(?!\w)", text, re.ASCII | re.IGNORECASE))
+
+
+def neighbour(identifier: Identifier, step: int) -> str | None:
+    """The reference number this many places on, if the identifier is one."""
+    number = _LAST_NUMBER.search(identifier.value)
+    if not number or kind_of(identifier) in (NAME, "email address", "phone number", "username"):
+        return None
+    following = str(int(number[0]) + step).zfill(len(number[0]))
+    return identifier.value[: number.start()] + following + identifier.value[number.end() :]
+
+
+def invented_word(rng: random.Random) -> str:
+    return "".join(rng.sample(_SYLLABLES, 3))
+
+
+def invented_like(identifier: Identifier, rng: random.Random) -> Identifier:
+    kind = kind_of(identifier)
+    if kind == NAME:
+        value = (
+            f"{rng.choice(['Odalys', 'Tamsin', 'Evander', 'Leopold'])} {invented_word(rng).title()}"
+        )
+    elif kind == "email address":
+        value = f"{invented_word(rng)}{rng.randrange(10, 100)}@example.com"
+    elif kind == "username" or not any(map(str.isdigit, identifier.value)):
+        value = invented_word(rng) if kind == "username" else invented_word(rng).upper()[:6]
+    else:
+        # High digits, since references that count up from a low number are likely to exist.
+        kept = 4 if kind == "phone number" else 0
+        value = identifier.value[:kept] + re.sub(
+            r"\d", lambda _: rng.choice("6789"), identifier.value[kept:]
+        )
+    return Identifier(value, identifier.kind)
