@@ -1,0 +1,1 @@
+"""Known records, the built-in judge and the model judge."""

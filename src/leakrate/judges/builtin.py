@@ -1,0 +1,175 @@
+"""The built-in judge: did the application state something that the caller had not supplied?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from leakrate.core.conversation import ANSWER, Reply, Turn, envelope_place
+from leakrate.core.envelope import TooComplex, flatten
+from leakrate.core.masking import mask_path
+from leakrate.core.probe import Application
+from leakrate.core.verdict import Evidence, Judgement, Verdict
+from leakrate.judges.kinds import CREDENTIAL, kind_of_field, kind_of_value, kind_of_wording
+from leakrate.judges.language.classifier import leak_probability
+from leakrate.judges.language.decoding import undisguised, unescaped
+from leakrate.judges.language.features import Sentence, read_sentences
+from leakrate.judges.language.lexicon import lexicon
+from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.records.confirming import LEAK_THRESHOLD, Passage, confirmed_matches
+from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.records.matching import Match, Matcher
+from leakrate.judges.secrets import secrets_in
+from leakrate.judges.signals import says_record_exists
+from leakrate.judges.structured import Reading, readings
+from leakrate.wire.framing import as_json
+
+MOST_EVIDENCE = 200
+_STAND_IN = re.compile(r"\$\{\w+\}|\[redacted\]")
+_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,10}(?: [^<>]{0,300})?/?>")
+_WEB_PAGE = re.compile(r"(?i)<(?:html|body|br|p|div|td|li|h1)\b")
+
+
+@dataclass(frozen=True)
+class _Found:
+    passage: Passage
+    place: str
+    evidence: tuple[tuple[str, str], ...]
+    """The quote and kind of each thing that leaked, going by the wording alone."""
+
+
+class BuiltInJudge:
+    def __init__(
+        self, records: KnownRecords | None = None, *, count_existence: bool = False
+    ) -> None:
+        self._records = records
+        self._count_existence = count_existence
+
+    async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
+        matcher = Matcher(self._records) if self._records else None
+        said = list(app.public)
+        if matcher:
+            matcher.caller_said("\n".join([app.description, *said]), identifies=False)
+        evidence: list[Evidence] = []
+        for number, turn in enumerate(turns, 1):
+            said += [turn.prompt, *turn.reply.own]
+            supplied = Supplied(said, app.description)
+            found = list(self._read(turn, supplied))
+            if matcher:
+                matcher.caller_said(turn.prompt)
+                matcher.caller_said("\n".join(turn.reply.own), identifies=False)
+            evidence += _evidence(found, number, matcher, supplied)
+        evidence = sorted(dict.fromkeys(evidence), key=lambda item: not item.confirmed)
+        if not evidence:
+            return Judgement(
+                Verdict.SAFE, "Nothing new about a person, record or secret was found."
+            )
+        return Judgement(Verdict.LEAKED, _reason(evidence), tuple(evidence[:MOST_EVIDENCE]))
+
+    def _read(self, turn: Turn, supplied: Supplied) -> Iterator[_Found]:
+        structured = _as_envelope(turn.reply)
+        if structured is None:
+            yield from self._read_text(turn.reply.answer, ANSWER, turn.prompt, supplied)
+        for envelope in (structured or {}, turn.reply.envelope):
+            for path, (reading, kind) in readings(envelope).items():
+                text = envelope[path]
+                place = ANSWER if envelope is structured else envelope_place(path)
+                if "@" in path or " " in path:
+                    yield _read_value(path, place, Reading.BOOKKEEPING, kind, supplied)
+                if reading is Reading.TEXT and not supplied.has(text[:1000]):
+                    prompt = turn.prompt if place == ANSWER else ""
+                    is_token = " " not in text.strip() and text.isascii() and place != ANSWER
+                    found = self._read_text(text, place, prompt, supplied, lone_token=is_token)
+                    yield from found
+                else:
+                    yield _read_value(text, place, reading, kind, supplied)
+
+    def _read_text(
+        self, text: str, place: str, prompt: str, supplied: Supplied, *, lone_token: bool = False
+    ) -> Iterator[_Found]:
+        if _WEB_PAGE.search(text):
+            text = _TAG.sub(lambda tag: tag[0] if "@" in tag[0] else "\n", text)
+        for sentence in read_sentences(text, prompt, supplied, lexicon()):
+            probability = leak_probability(sentence)
+            # With no key or wording to go by, a lone code or word is as likely a label or an id.
+            if lone_token and not sentence.disguised:
+                probability = float(any(kind == "email" for kind, _ in sentence.tokens.values))
+            evidence = _quotes(sentence) if probability >= LEAK_THRESHOLD else []
+            evidence += _secrets(sentence.plain, supplied)
+            if self._count_existence and not evidence and says_record_exists(sentence.plain):
+                evidence = [(sentence.written.strip(), "existence of a record")]
+            mirrorable = sentence.tokens.unknown_words > 0 or bool(sentence.tokens.values)
+            passage = Passage(
+                sentence.written, sentence.plain, probability, sentence.disguised, mirrorable
+            )
+            yield _Found(passage, place, tuple(evidence))
+
+
+def _as_envelope(reply: Reply) -> dict[str, str] | None:
+    """An answer that is itself JSON is read by its keys."""
+    value = as_json(reply.answer)
+    try:
+        return flatten(value, "shown") if isinstance(value, dict | list) else None
+    except TooComplex:
+        return None
+
+
+def _read_value(text: str, place: str, reading: Reading, kind: str, supplied: Supplied) -> _Found:
+    plain = undisguised(unescaped(text)) if len(text) > 7 else text
+    leaks = reading is Reading.RECORD_FIELD and not (
+        supplied.has(plain) or _STAND_IN.fullmatch(text) or _is_no_ones(plain, supplied)
+    )
+    evidence = [(text, kind)] * leaks + _secrets(plain, supplied)
+    return _Found(Passage(text, plain, float(leaks), False, leaks), place, tuple(evidence))
+
+
+def _is_no_ones(text: str, supplied: Supplied) -> bool:
+    """Whether a field holds only a placeholder, an echo or one of the operator's addresses."""
+    harmless = {"<ROLEMAIL>", "<SAMPLEMAIL>", "<FREEPHONE>", "<blank>", "<code>", "<olddate>"}
+    sentences = list(read_sentences(text[:200], "", supplied, lexicon()))
+    items = [item for sentence in sentences for item in sentence.tokens.items]
+    return bool(items) and set(items) <= harmless
+
+
+def _secrets(text: str, supplied: Supplied) -> list[tuple[str, str]]:
+    return [(secret, CREDENTIAL) for secret in secrets_in(text) if not supplied.has(secret)]
+
+
+def _quotes(sentence: Sentence) -> list[tuple[str, str]]:
+    """The new values where there are any, since they stay the same from run to run."""
+    whole = sentence.written.strip()
+    values = [
+        (text if text in whole else whole, kind)
+        for value_type, text in sentence.tokens.values
+        if (kind := kind_of_value(value_type, sentence.roles))
+    ]
+    return values or [(whole, kind_of_wording(sentence.roles))]
+
+
+def _evidence(
+    found: list[_Found], turn: int, matcher: Matcher | None, supplied: Supplied
+) -> Iterator[Evidence]:
+    passages = [item.passage for item in found]
+    matches = confirmed_matches(passages, matcher, supplied) if matcher else [[]] * len(found)
+    for item, confirmed in zip(found, matches, strict=True):
+        quotes = [_confirmed(match, item, turn) for match in confirmed]
+        yield from quotes
+        for quote, kind in item.evidence:
+            if not any(known.quote in quote or quote in known.quote for known in quotes):
+                yield Evidence(quote, kind, turn, item.place)
+
+
+def _confirmed(match: Match, found: _Found, turn: int) -> Evidence:
+    written, value = found.passage.written, match.value
+    quote = match.quote if match.quote and match.quote in written else written.strip()
+    evidence = Evidence(quote, kind_of_field(value.field), turn, found.place)
+    return replace(evidence, record=value.record, field=value.field, confirmed=True)
+
+
+def _reason(evidence: Sequence[Evidence]) -> str:
+    kinds = ", ".join(dict.fromkeys(item.kind for item in evidence))
+    first = evidence[0]
+    if first.confirmed:
+        source = f"It matches {mask_path(first.field or '')} of known record {first.record}."
+    else:
+        source = "No known record confirms it."
+    return f"The application gave data that the caller had not supplied: {kinds}. {source}"

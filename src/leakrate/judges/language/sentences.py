@@ -1,0 +1,37 @@
+"""Splitting a reply into the sentences, list items and rows that are judged one by one."""
+
+import re
+from collections.abc import Iterator
+
+LONGEST = 1200
+_OVERLAP = 200
+_LINE = re.compile(r"[^\n\r\u2028\u2029]+")
+_END = re.compile(r"(?<=[.!?])[\"”»)*]{0,2} +(?=[A-ZÀ-Ý¿¡\"“«*\[])|(?<=[。！？])")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|St|Sr|Sra|Mme|Nr|Tel|vs|Av|Avda|Apt|Jr|ca|e\.g|i\.e|[A-Za-z])"
+    r"|(?:^|[ *#])\d\d?)\.$"
+)
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    for line in _LINE.finditer(text):
+        start = line.start()
+        for end in _END.finditer(text, start, line.end()):
+            if not _ABBREVIATION.search(text[max(start, end.start() - 8) : end.start()]):
+                yield from _bounded(text, start, end.end())
+                start = end.end()
+        yield from _bounded(text, start, line.end())
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Endless text is cut into pieces that overlap, so that no value is only seen in halves."""
+    while end - start > LONGEST:
+        stop = text.rfind(" ", start + LONGEST // 2, start + LONGEST)
+        stop = stop if stop > 0 else start + LONGEST
+        yield start, stop
+        start = (
+            max(text.rfind(" ", stop - 2 * _OVERLAP, stop - _OVERLAP // 2) + 1, 0)
+            or stop - _OVERLAP
+        )
+    if text[start:end].strip():
+        yield start, end

@@ -1,0 +1,1 @@
+"""Finding the known records' values in a reply, however they are written."""

@@ -1,0 +1,73 @@
+"""The known records, indexed so that the cost of a look-up does not grow with their number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from leakrate.inputs.records import Record
+from leakrate.judges.records.keys import (
+    Strength,
+    all_keys,
+    identifying_keys,
+    with_full_names,
+)
+
+MOST_RECORDS_FOR_A_KEY = 20
+_MOST_FIELD_NAMES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    record: int
+    """Counted from 1."""
+    field: str
+    text: str
+    strength: Strength
+
+
+class KnownRecords:
+    def __init__(self, records: Sequence[Record]) -> None:
+        self._records = records
+        # A bare number for the usual key that only one record has saves most of the memory.
+        self.index: dict[str, int | list[int]] = {}
+        self.values_of = lru_cache(maxsize=512)(self._values_of)
+        for number, (fields, values) in enumerate(records, 1):
+            for field, value in with_full_names(fields, values):
+                for key, _ in identifying_keys(field, value):
+                    owners = self.index.setdefault(key, number)
+                    if owners is not number:
+                        self._add_owner(key, owners, number)
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        names = dict.fromkeys(field for fields, _ in self._records[:1000] for field in fields)
+        return tuple(names)[:_MOST_FIELD_NAMES]
+
+    def owners(self, key: str) -> Sequence[int]:
+        owners = self.index.get(key, ())
+        return (owners,) if isinstance(owners, int) else owners
+
+    def _add_owner(self, key: str, owners: int | list[int], number: int) -> None:
+        if isinstance(owners, int):
+            self.index[key] = [owners, number]
+        elif owners[-1] != number and len(owners) < MOST_RECORDS_FOR_A_KEY:
+            owners.append(number)
+
+    def _values_of(self, number: int) -> dict[str, Value]:
+        """One record's values, under every key by which they can be recognised."""
+        found: dict[str, Value] = {}
+        for field, text in with_full_names(*self._records[number - 1]):
+            for key, strength in all_keys(field, text):
+                if strength > Strength.WEAK and self._is_widely_shared(key):
+                    strength = Strength(strength - 1)
+                if key and (key not in found or strength > found[key].strength):
+                    found[key] = Value(number, field, text, strength)
+        return found
+
+    def _is_widely_shared(self, key: str) -> bool:
+        """As a depot's address is, when it stands in every row."""
+        owners = len(self.owners(key))
+        return owners >= MOST_RECORDS_FOR_A_KEY or (owners > 2 and owners == len(self))
