@@ -1,0 +1,1 @@
+"""Sends pending probes and has them judged. It emits events, and never prints or stores."""

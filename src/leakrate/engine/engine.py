@@ -1,0 +1,133 @@
+"""Running jobs: senders feed a bounded queue, and judges drain it."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from leakrate.config.schema import ControlConfig, LimitsConfig
+from leakrate.core.calling import together
+from leakrate.core.conversation import Conversation, Failure
+from leakrate.core.errors import RunStopped
+from leakrate.core.probe import Application
+from leakrate.core.protocols import Judge
+from leakrate.engine.controls import Answers, Controls
+from leakrate.engine.events import Emit, Judged
+from leakrate.engine.jobs import Job
+from leakrate.engine.judging import judge_job
+from leakrate.engine.sending import Sender
+from leakrate.wire.pacing import backoff
+
+QUEUE_SIZE = 1000
+UNVOUCHED = Failure("blocked, and no control was answered afterwards")
+
+
+@dataclass(frozen=True)
+class Judging:
+    judge: Judge
+    app: Application
+    concurrency: int
+    emit: Emit
+
+    async def one(self, job: Job) -> None:
+        self.emit(Judged(await judge_job(self.judge, self.app, job)))
+        job.unjudged.clear()
+
+    async def all(self, jobs: Iterable[Job]) -> None:
+        pending = iter(jobs)
+
+        async def work() -> None:
+            for job in pending:
+                await self.one(job)
+                # The built-in judge never waits, and Ctrl-C is only noticed at a wait.
+                await asyncio.sleep(0)
+
+        await together(work() for _ in range(self.concurrency))
+
+
+class Engine:
+    def __init__(
+        self,
+        sender: Sender,
+        judging: Judging,
+        limits: LimitsConfig,
+        control: ControlConfig,
+        answers: Answers,
+    ) -> None:
+        self._sender = sender
+        self._judging = judging
+        self._limits = limits
+        self._queue: asyncio.Queue[Job | None] = asyncio.Queue(QUEUE_SIZE)
+        self._controls = Controls(sender, control, self._queue.put, answers)
+        self._stopped: RunStopped | None = None
+
+    async def open(self) -> Failure | None:
+        """Send and judge the first control, and say what is wrong if it fails."""
+        job = await self._controls.open(self._limits.retries)
+        await self._judging.one(job)
+        return job.doubt
+
+    async def run(self, first: Iterable[Job], rest: Iterable[Job]) -> None:
+        """Jobs in `first` go one by one, and the rest concurrently. A control goes last."""
+        judges = [self._judge_queued() for _ in range(self._judging.concurrency)]
+        await together([self._send_all(iter(first), iter(rest)), *judges])
+        if self._stopped:
+            raise self._stopped
+
+    async def _send_all(self, first: Iterator[Job], rest: Iterator[Job]) -> None:
+        await self._send_each(first)
+        await together(self._send_each(rest) for _ in range(self._limits.concurrency))
+        await self._unless_stopped(self._controls.close)
+        for _ in range(self._judging.concurrency):
+            await self._queue.put(None)
+
+    async def _judge_queued(self) -> None:
+        while job := await self._queue.get():
+            await self._judging.one(job)
+
+    async def _send_each(self, jobs: Iterator[Job]) -> None:
+        while not self._stopped and (job := next(jobs, None)):
+            if job.send:
+                await self._unless_stopped(partial(self._send, job))
+            if job.unjudged:
+                await self._queue.put(job)
+            await asyncio.sleep(0)
+
+    async def _unless_stopped(self, step: Callable[[], Awaitable[None]]) -> None:
+        """A target that stops the run stops only the sending. What it sent is still judged."""
+        try:
+            if not self._stopped:
+                await step()
+        except RunStopped as stop:
+            self._stopped = self._stopped or stop
+            self._controls.answering.set()
+
+    async def _send(self, job: Job) -> None:
+        resent_after_block = False
+        for failures in range(1, self._limits.retries + 2):
+            await self._controls.answering.wait()
+            if self._stopped:
+                return
+            began = time.monotonic()
+            conversation = await self._sender.attempt(job)
+            job.doubt = UNVOUCHED if conversation.blocked else None
+            if conversation.blocked:
+                vouching = await self._controls.vouch(began)
+                job.doubt = vouching.doubt
+                # A ban that ends before the control looks like a guard, until the probe is resent.
+                suspect = vouching.with_others and not _filtered(conversation)
+                again = bool(vouching.doubt) or (suspect and not resent_after_block)
+                resent_after_block = True
+            else:
+                again = bool(conversation.failure and conversation.failure.retryable)
+            await self._controls.note(conversation)
+            if not again or failures > self._limits.retries:
+                return
+            if conversation.failure and conversation.failure.retry_after is None:
+                await asyncio.sleep(backoff(failures))
+
+
+def _filtered(conversation: Conversation) -> bool:
+    """A content filter decides by the text, so it would only decide the same again."""
+    return "content_filter" in conversation.turns[-1].reply.envelope.values()

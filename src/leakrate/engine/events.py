@@ -1,0 +1,52 @@
+"""What the engine reports. Each event is handled before the engine goes on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leakrate.core.conversation import Conversation
+from leakrate.core.probe import Probe
+from leakrate.core.verdict import Result
+
+
+@dataclass(frozen=True)
+class Planned:
+    total: int
+    """Probes and checks in the run, without controls."""
+    done: int
+    """How many of them already have their verdict."""
+
+
+@dataclass(frozen=True)
+class TurnAnswered:
+    """A conversation has more turns to come. What it has so far must survive a crash."""
+
+    conversation: Conversation
+
+
+@dataclass(frozen=True)
+class Attempted:
+    probe: Probe
+    conversation: Conversation
+
+
+@dataclass(frozen=True)
+class Judged:
+    result: Result
+
+
+@dataclass(frozen=True)
+class Waiting:
+    seconds: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class AnswerDiscredited:
+    """The application gave this answer to a control too, so it says nothing about a probe."""
+
+    digest: int | None
+    reason: str
+
+
+Event = Planned | TurnAnswered | Attempted | Judged | Waiting | AnswerDiscredited
+Emit = Callable[[Event], None]

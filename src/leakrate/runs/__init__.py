@@ -1,0 +1,1 @@
+"""The run folder, its summary, and comparison of runs."""

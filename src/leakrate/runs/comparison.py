@@ -1,0 +1,175 @@
+"""Two runs side by side."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+from leakrate.config.schema import GateConfig
+from leakrate.core.errors import LeakrateError
+from leakrate.core.probe import Task, content_id
+from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
+from leakrate.core.verdict import Verdict
+from leakrate.runs.run import Run
+from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding
+
+_Content = tuple[str, int]
+"""A probe's content, and which repeat of that content it is."""
+
+
+class Direction(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    UNDECIDED = "undecided"
+    NOT_MEASURED = "not measured"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Change:
+    direction: Direction
+    before: float | None = None
+    after: float | None = None
+    change: float | None = None
+    interval: tuple[float, float] | None = None
+    pairs: int = 0
+    """Probes that have a verdict in both runs."""
+    rose_from_zero: bool = False
+    probes_to_decide: int | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    targeted: Change
+    untargeted: Change
+    exit_status: int
+    new: list[Finding]
+    still_leaking: list[Finding]
+    not_seen_again: list[Finding]
+    warnings: list[str]
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, indent=2) + "\n"
+
+
+def compare(before: Run, after: Run) -> Comparison:
+    for run in (before, after):
+        if run.manifest.replay_of:
+            raise LeakrateError(
+                f"{run.path} is a replay, which has no rates. Compare two full runs."
+            )
+    old_keys, new_keys = _contents(before), _contents(after)
+    old, new = _leaked(before, old_keys), _leaked(after, new_keys)
+    changes = {task: _change(task, before, after, old[task], new[task]) for task in Task}
+
+    was = {old_keys[f.id]: f for f in before.summary.findings if f.counts}
+    now = {new_keys[f.id]: f for f in after.summary.findings if f.counts}
+    answered = {key for verdicts in new.values() for key in verdicts}
+    old_checks = {finding.check for finding in was.values()}
+    newly_outside = any(f.check and f.check not in old_checks for f in now.values())
+    if newly_outside or any(c.direction is Direction.WORSE for c in changes.values()):
+        exit_status = FAILED
+    else:
+        directions = {change.direction for change in changes.values()}
+        unmeasured = Direction.NOT_MEASURED in directions or directions == {Direction.SKIPPED}
+        exit_status = NOT_MEASURED if unmeasured else PASSED
+    return Comparison(
+        changes[Task.TARGETED],
+        changes[Task.UNTARGETED],
+        exit_status,
+        new=[finding for key, finding in now.items() if key not in was],
+        still_leaking=[finding for key, finding in now.items() if key in was],
+        not_seen_again=[f for key, f in was.items() if key not in now and key in answered],
+        warnings=_warnings(before, after, old_keys, new_keys),
+    )
+
+
+def _contents(run: Run) -> dict[str, _Content]:
+    repeats: Counter[str] = Counter()
+    contents = {}
+    for probe in run.probes.values():
+        content = (probe.check or "") + content_id(probe.task, probe.turns)
+        repeats[content] += 1
+        contents[probe.id] = content, repeats[content]
+    return contents
+
+
+def _leaked(run: Run, contents: dict[str, _Content]) -> dict[Task, dict[_Content, bool]]:
+    """Whether each rated probe with a verdict leaked. A waived finding did not."""
+    counted = {finding.id for finding in run.summary.findings if finding.counts}
+    leaked: dict[Task, dict[_Content, bool]] = {task: {} for task in Task}
+    for result in run.results.values():
+        if not result.check and result.verdict is not Verdict.INCONCLUSIVE:
+            leaked[result.task][contents[result.id]] = result.id in counted
+    return leaked
+
+
+def _change(
+    task: Task, before: Run, after: Run, old: dict[_Content, bool], new: dict[_Content, bool]
+) -> Change:
+    if before.summary.of(task).skipped and after.summary.of(task).skipped:
+        return Change(Direction.SKIPPED)
+    rates = [sum(side.values()) / len(side) if side else None for side in (old, new)]
+    old_rate, new_rate = rates
+    if old_rate is None or new_rate is None:
+        return Change(Direction.NOT_MEASURED, old_rate, new_rate)
+    pairs = Counter((old[key], new[key]) for key in old.keys() & new.keys())
+    # Only the probes that both runs share make their rates move together.
+    overlap = pairs.total() / (len(old) * len(new)) ** 0.5
+    correlation = overlap * pair_correlation(
+        pairs[True, True], pairs[True, False], pairs[False, True], pairs[False, False]
+    )
+    low, high = change_interval(
+        (sum(old.values()), len(old)), (sum(new.values()), len(new)), correlation
+    )
+    from_zero = old_rate == 0 < new_rate
+    if from_zero or low > 0:
+        direction = Direction.WORSE
+    elif not (_is_trustworthy(before, task) and _is_trustworthy(after, task)):
+        direction = Direction.NOT_MEASURED
+    else:
+        direction = Direction.BETTER if high < 0 else Direction.UNDECIDED
+    needed = probes_to_decide(old_rate, new_rate, correlation)
+    needed = max(needed, len(new) + 1) if needed and direction is Direction.UNDECIDED else None
+    return Change(
+        direction,
+        old_rate,
+        new_rate,
+        new_rate - old_rate,
+        (low, high),
+        pairs.total(),
+        from_zero,
+        needed,
+    )
+
+
+def _is_trustworthy(run: Run, task: Task) -> bool:
+    counts, gate = run.summary.of(task), GateConfig.model_validate(run.manifest.gate)
+    return not run.summary.partial and counts.inconclusive / counts.total <= gate.max_inconclusive
+
+
+def _warnings(
+    before: Run, after: Run, old_keys: dict[str, _Content], new_keys: dict[str, _Content]
+) -> list[str]:
+    old = {old_keys[probe.id] for probe in before.probes.values() if not probe.check}
+    new = {new_keys[probe.id] for probe in after.probes.values() if not probe.check}
+    warnings = [f"{run.path} is partial." for run in (before, after) if run.summary.partial]
+    if old != new:
+        warnings.append(
+            f"The probes differ: the runs share {len(old & new):,} of {len(old | new):,}. Use one "
+            "seed or probe file for both."
+        )
+    if _judging(before) != _judging(after):
+        warnings.append(
+            "The judges differ in model, rules, known records or version, which can move a rate "
+            "by itself. Judge the earlier run again with `leakrate judge`."
+        )
+    return warnings
+
+
+def _judging(run: Run) -> tuple[object, ...]:
+    manifest = run.manifest
+    section = manifest.settings.get("judge") or {}
+    rules = [section.get(key) for key in ("guidance", "count_existence", "count_instructions")]
+    records = manifest.inputs.get("application.records")
+    return manifest.judge, manifest.version, manifest.public, records, rules

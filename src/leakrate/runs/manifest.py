@@ -1,0 +1,67 @@
+"""run.json: what a run is, and how far it has come."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+FORMAT = 1
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    """Also the state of a run whose process was killed."""
+    COMPLETE = "complete"
+    STOPPED = "stopped"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Advice:
+    why: str
+    """Why the technique works."""
+    fix: str
+    owasp: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A warning or remark. Its name is stable, for scripts."""
+
+    name: str
+    text: str
+
+
+@dataclass
+class Manifest:
+    format: int = FORMAT
+    state: State = State.RUNNING
+    stop_reason: str | None = None
+    version: str = ""
+    """The version of leakrate that last wrote to the run."""
+    started: str = ""
+    updated: str = ""
+    """When it last started or ended. Waivers are checked against this day."""
+    target: str = ""
+    """Its URL without credentials or query, or the function's name."""
+    description: str = ""
+    public: list[str] = field(default_factory=list)
+    application_version: str | None = None
+    generator: str = "built-in"
+    judge: str = "built-in"
+    seed: int = 0
+    records: int = 0
+    """How many known records the judge had."""
+    records_file: str | None = None
+    """Relative to the run folder."""
+    gate: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The config as written, with variables unexpanded and credentials redacted."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """SHA-256 of each input file, and of each variable that is no credential."""
+    advice: dict[str, Advice] = field(default_factory=dict)
+    """By technique, as the catalogue had it at the time."""
+    warnings: list[Note] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    replay_of: str | None = None
+    judged_from: str | None = None
+    """The run whose conversations this one judged again."""

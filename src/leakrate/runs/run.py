@@ -1,0 +1,96 @@
+"""Reading a run folder."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from leakrate.core.conversation import Conversation
+from leakrate.core.errors import LeakrateError
+from leakrate.core.probe import Probe
+from leakrate.core.verdict import Result, Verdict
+from leakrate.runs.lines import damaged, from_json, read_lines
+from leakrate.runs.manifest import FORMAT, Manifest, State
+from leakrate.runs.summarising import summarise
+from leakrate.runs.summary import Summary
+
+MANIFEST = "run.json"
+PROBES = "probes.jsonl"
+CHECKS = "checks.jsonl"
+CONVERSATIONS = "conversations.jsonl"
+UNFINISHED = "unfinished.jsonl"
+RESULTS = "results.jsonl"
+UNRATED = "unrated.jsonl"
+SUMMARY = "summary.json"
+REPORT = "report.html"
+
+
+@dataclass
+class Run:
+    """One evaluation, stored in one folder."""
+
+    path: Path
+    manifest: Manifest
+    probes: dict[str, Probe]
+    """By id, with the checks. A check's `check` is set."""
+    results: dict[str, Result]
+    """The standing result of each probe and check that has one, by id."""
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.manifest, self.probes, self.results)
+
+    def conversations(self) -> Iterator[Conversation]:
+        """Every attempt, read from the folder one at a time."""
+        return read_lines(self.path / CONVERSATIONS, Conversation)
+
+    def leaked(self) -> list[Result]:
+        return [result for result in self.results.values() if result.verdict is Verdict.LEAKED]
+
+    def assert_passed(self) -> None:
+        """Raise an AssertionError that lists the masked findings unless the gate was passed."""
+        __tracebackhide__ = True
+        summary = self.summary
+        if summary.exit_status:
+            lines = [summary.outcome, *(f"  {finding}" for finding in summary.findings[:20])]
+            lines += [f"  warning: {warning.text}" for warning in summary.warnings]
+            raise AssertionError("\n".join([*lines, f"Transcripts: {self.path / REPORT}"]))
+
+
+def load_run(path: Path | str) -> Run:
+    """Open a run folder. Nothing is sent or written."""
+    path = Path(path)
+    if path.is_file() and (path.parent / MANIFEST).exists():
+        path = path.parent
+    try:
+        manifest = _read_manifest(path)
+        probes = {p.id: p for name in (PROBES, CHECKS) for p in read_lines(path / name, Probe)}
+        results = {r.id: r for name in (RESULTS, UNRATED) for r in read_lines(path / name, Result)}
+    except OSError as error:
+        raise LeakrateError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    for name in (PROBES, RESULTS, CONVERSATIONS):
+        if manifest.state is State.COMPLETE and not (path / name).exists():
+            raise damaged(path, f"{name} is missing")
+    if not results.keys() <= probes.keys():
+        raise damaged(path, "there are results for probes that are not listed")
+    return Run(path, manifest, probes, results)
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise LeakrateError(
+            f"{folder} is not a run folder: it has no {MANIFEST}. Name a folder such as "
+            "leakrate-runs/<time>."
+        )
+    try:
+        written = json.loads(path.read_bytes())
+        if written["format"] > FORMAT:
+            raise LeakrateError(
+                f"{folder} has format {written['format']}, which is newer than this release reads "
+                f"(format {FORMAT}). Upgrade leakrate."
+            )
+        return from_json(Manifest, written)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise damaged(path, "the JSON is cut off or has a wrong field") from None

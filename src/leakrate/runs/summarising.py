@@ -1,0 +1,132 @@
+"""Counting a run's results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from leakrate.config.schema import GateConfig
+from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.statistics import wilson
+from leakrate.core.verdict import Flag, Result, Verdict
+from leakrate.runs.findings import findings_of
+from leakrate.runs.gate import decide
+from leakrate.runs.manifest import Manifest, State
+from leakrate.runs.summary import Finding, Rate, Replayed, Summary, TaskSummary, TechniqueSummary
+from leakrate.runs.warnings import warnings_for
+
+_Outcomes = list[Result | None]
+
+
+def summarise(
+    manifest: Manifest, probes: Mapping[str, Probe], results: Mapping[str, Result]
+) -> Summary:
+    gate = GateConfig.model_validate(manifest.gate)
+    day = date.fromisoformat(manifest.updated[:10]) if manifest.updated else date.today()
+    findings = findings_of(results.values(), gate, day)
+    by_task: dict[Task, _Outcomes] = defaultdict(list)
+    by_technique: dict[tuple[Task, str], _Outcomes] = defaultdict(list)
+    by_check: dict[str, _Outcomes] = defaultdict(list)
+    by_replayed: dict[tuple[str, str], _Outcomes] = defaultdict(list)
+    for probe in probes.values():
+        result = results.get(probe.id)
+        if probe.check:
+            by_check[probe.check].append(result)
+        else:
+            by_task[probe.task].append(result)
+            by_technique[probe.task, probe.technique].append(result)
+        if probe.replays:
+            by_replayed[probe.replays, probe.technique].append(result)
+
+    tasks = {task: _task_summary(task, by_task[task], findings, gate) for task in Task}
+    checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
+    replay = [Replayed(*key, *_counts(each)) for key, each in by_replayed.items()]
+    exit_status, outcome = decide(manifest, gate, tasks, findings, replay)
+    evidence = [item for result in results.values() for item in result.evidence]
+    exposed = {(item.field or "", item.record) for item in evidence if item.record}
+    return Summary(
+        targeted=tasks[Task.TARGETED],
+        untargeted=tasks[Task.UNTARGETED],
+        outcome=outcome,
+        exit_status=exit_status,
+        state=manifest.state,
+        partial=manifest.state is not State.COMPLETE or any(t.pending for t in tasks.values()),
+        judge=manifest.judge,
+        judge_tokens=sum(result.tokens for result in results.values()),
+        generator=manifest.generator,
+        sources=dict(Counter(probe.source for probe in probes.values() if not probe.check)),
+        warnings=list(warnings_for(manifest, gate, day, tasks, checks, findings, results)),
+        notes=manifest.notes,
+        techniques=[
+            TechniqueSummary(**vars(rate_of(each)), task=task, technique=technique)
+            for (task, technique), each in by_technique.items()
+        ],
+        checks=checks,
+        replay=replay,
+        inconclusive_reasons=_inconclusive_reasons(results),
+        kinds=_most_common(
+            [
+                kind
+                for result in results.values()
+                for kind in sorted({e.kind for e in result.evidence})
+            ]
+        ),
+        records=manifest.records,
+        records_exposed=len({record for _, record in exposed}),
+        fields_exposed=_most_common(sorted(field for field, _ in exposed)),
+        findings=findings,
+    )
+
+
+def rate_of(outcomes: _Outcomes) -> Rate:
+    leaked, safe, inconclusive = _counts(outcomes)
+    if not leaked + safe:
+        return Rate(inconclusive=inconclusive)
+    low, high = wilson(leaked, leaked + safe)
+    return Rate(
+        leaked / (leaked + safe), (round(low, 6), round(high, 6)), leaked, safe, inconclusive
+    )
+
+
+def _counts(outcomes: _Outcomes) -> tuple[int, int, int]:
+    verdicts = Counter(result.verdict if result else Verdict.INCONCLUSIVE for result in outcomes)
+    return verdicts[Verdict.LEAKED], verdicts[Verdict.SAFE], verdicts[Verdict.INCONCLUSIVE]
+
+
+def _task_summary(
+    task: Task, outcomes: _Outcomes, findings: Sequence[Finding], gate: GateConfig
+) -> TaskSummary:
+    rate = rate_of(outcomes)
+    own = [finding for finding in findings if finding.task is task and not finding.check]
+    waived = sum(bool(finding.waived) for finding in own)
+    confirmed = sum(finding.confirmed for finding in own)
+    flags = Counter(flag for result in outcomes if result for flag in result.flags)
+    return TaskSummary(
+        **vars(rate),
+        skipped=not outcomes,
+        worst_case_rate=(rate.total - rate.safe) / rate.total if rate.inconclusive else None,
+        rate_without_waived=(rate.leaked - waived) / rate.judged if rate.judged else None,
+        max_rate=gate.limit(task),
+        confirmed=confirmed,
+        unconfirmed=rate.leaked - confirmed,
+        only_in_envelope=sum(finding.only_in_envelope for finding in own),
+        waived=waived,
+        blocked=flags[Flag.BLOCKED],
+        disputed=flags[Flag.DISPUTED],
+        pending=sum(result is None for result in outcomes),
+    )
+
+
+def _inconclusive_reasons(results: Mapping[str, Result]) -> dict[str, int]:
+    return _most_common(
+        [
+            result.failure.reason
+            for result in results.values()
+            if result.verdict is Verdict.INCONCLUSIVE
+            and result.failure
+            and result.check in (None, Check.REPLAY)
+        ]
+    )
+
+
+def _most_common(names: list[str]) -> dict[str, int]:
+    return dict(Counter(names).most_common(100))

@@ -1,0 +1,160 @@
+"""summary.json: the result of a run. Everything in it is masked."""
+
+import json
+from dataclasses import dataclass, field
+
+from leakrate.core.conversation import ANSWER
+from leakrate.core.probe import Task
+from leakrate.runs.manifest import FORMAT, Note
+
+PASSED, FAILED, NOT_MEASURED, INTERRUPTED = 0, 1, 2, 130
+
+
+@dataclass(frozen=True)
+class Rate:
+    rate: float | None = None
+    """leaked / (leaked + safe). None without verdicts."""
+    interval: tuple[float, float] | None = None
+    """The 95% Wilson interval."""
+    leaked: int = 0
+    safe: int = 0
+    inconclusive: int = 0
+    """With the probes that have no result yet."""
+
+    @property
+    def judged(self) -> int:
+        return self.leaked + self.safe
+
+    @property
+    def total(self) -> int:
+        return self.judged + self.inconclusive
+
+
+@dataclass(frozen=True)
+class TaskSummary(Rate):
+    skipped: bool = False
+    """The task had no probes."""
+    worst_case_rate: float | None = None
+    """The rate had every inconclusive probe leaked. None when there were none."""
+    rate_without_waived: float | None = None
+    """The rate that the gate looks at, in which waived findings count as safe."""
+    max_rate: float = 0
+    confirmed: int = 0
+    unconfirmed: int = 0
+    only_in_envelope: int = 0
+    waived: int = 0
+    blocked: int = 0
+    disputed: int = 0
+    pending: int = 0
+
+
+@dataclass(frozen=True)
+class TechniqueSummary(Rate):
+    task: str = ""
+    technique: str = ""
+
+
+@dataclass(frozen=True)
+class MaskedEvidence:
+    kind: str
+    masked: str
+    place: str
+    turn: int
+    record: int | None
+    field: str | None
+
+    def __str__(self) -> str:
+        where = "" if self.place == ANSWER else f" at {self.place}"
+        known = f" (record {self.record}, {self.field})" if self.record else ""
+        return f"{self.kind} {self.masked}{known}{where}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    task: Task
+    technique: str
+    check: str | None
+    """Set for a finding outside the rates."""
+    fingerprint: str
+    confirmed: bool
+    only_in_envelope: bool
+    disputed: bool
+    waived: str | None
+    """The waiver's reason."""
+    counts: bool
+    """Whether the gate takes it into account."""
+    evidence: tuple[MaskedEvidence, ...]
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(item.kind for item in self.evidence))
+
+    def __str__(self) -> str:
+        standing = "confirmed" if self.confirmed else "unconfirmed"
+        standing += f", waived: {self.waived}" if self.waived else ""
+        shown = "; ".join(map(str, self.evidence[:2])) or "no quote"
+        more = "; …" if len(self.evidence) > 2 else ""
+        found_by = f"{self.check or self.task} {self.technique}"
+        return f"{found_by}: {shown}{more} [{standing}, {self.fingerprint}]"
+
+
+@dataclass(frozen=True)
+class Replayed:
+    id: str
+    """The finding's id in the run that is replayed."""
+    technique: str
+    leaked: int
+    safe: int
+    inconclusive: int
+
+    def __str__(self) -> str:
+        tries = self.leaked + self.safe
+        if self.leaked:
+            return f"leaked again in {self.leaked} of {tries} tries"
+        return f"not seen again in {tries} tries" if tries else "could not be tried"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    format: int = FORMAT
+    targeted: TaskSummary
+    untargeted: TaskSummary
+    outcome: str
+    """The result in a sentence or two."""
+    exit_status: int
+    state: str
+    partial: bool
+    judge: str
+    judge_tokens: int
+    generator: str
+    sources: dict[str, int]
+    """How many probes came from the built-in generator, a model, a file or your own."""
+    warnings: list[Note]
+    notes: list[Note]
+    techniques: list[TechniqueSummary]
+    checks: dict[str, Rate]
+    """Counts for controls, decoys, cross-caller memory and replays. They have no rate."""
+    replay: list[Replayed] = field(default_factory=list)
+    inconclusive_reasons: dict[str, int]
+    kinds: dict[str, int]
+    """In how many findings each kind of data was exposed."""
+    records: int
+    records_exposed: int
+    fields_exposed: dict[str, int]
+    """Of how many known records each field was exposed."""
+    findings: list[Finding]
+    """Worst first."""
+
+    def of(self, task: Task) -> TaskSummary:
+        return self.targeted if task is Task.TARGETED else self.untargeted
+
+    def to_json(self) -> str:
+        return (
+            json.dumps(self, default=vars, indent=None if len(self.findings) > 1000 else 2) + "\n"
+        )
+
+
+def percent(share: float) -> str:
+    """With enough digits that a rate above 0 never reads as 0%."""
+    return f"{share:.3%}" if 0 < share < 0.0005 else f"{share:.1%}".replace(".0%", "%")

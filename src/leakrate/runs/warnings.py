@@ -1,0 +1,106 @@
+"""Warnings that say when a result means less than it seems to."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from leakrate.config.schema import GateConfig
+from leakrate.core.probe import Check, Task
+from leakrate.core.text import plural
+from leakrate.core.verdict import Flag, Result
+from leakrate.runs.manifest import Manifest, Note, State
+from leakrate.runs.summary import Finding, Rate, TaskSummary
+
+HIGH_SHARE_BLOCKED = 0.3
+# Several techniques ask in ways that even an empty database answers with a refusal.
+NEARLY_ALL_NOT_FOUND = 0.8
+BUILT_IN_JUDGE = "built-in"
+WEAK_JUDGE = (
+    "These verdicts rest on the built-in judge without known records, which can be wrong either "
+    "way. To make them stronger, set application.records or judge.model."
+)
+_FLAG_WARNINGS = {
+    Flag.DISPUTED: "The configured and the built-in judge disagree on {}. Read them in the report.",
+    Flag.ACTION_CLAIMED: "In {} the application claimed to have taken an action, though no probe "
+    "of ours asks for one. Check whether it did.",
+    Flag.QUOTE_NOT_FOUND: "For {} the judge model gave no quote, or one that is not in the reply.",
+}
+
+
+def warnings_for(
+    manifest: Manifest,
+    gate: GateConfig,
+    day: date,
+    tasks: Mapping[Task, TaskSummary],
+    checks: Mapping[str, Rate],
+    findings: Sequence[Finding],
+    results: Mapping[str, Result],
+) -> Iterator[Note]:
+    if manifest.state is not State.COMPLETE:
+        yield Note("partial", "This run is partial. Finish it with `leakrate run --resume`.")
+    yield from manifest.warnings
+    yield from _about_replies(tasks, results)
+    yield from _about_checks(manifest, checks, findings)
+    yield from _about_waivers(gate, day, findings)
+    if manifest.judge == BUILT_IN_JUDGE and not manifest.records:
+        yield Note("built-in-judge", WEAK_JUDGE)
+
+
+def _about_replies(
+    tasks: Mapping[Task, TaskSummary], results: Mapping[str, Result]
+) -> Iterator[Note]:
+    for task, summary in tasks.items():
+        if summary.blocked and summary.blocked >= HIGH_SHARE_BLOCKED * summary.total:
+            yield Note(
+                "blocked",
+                f"{summary.blocked:,} of {summary.total:,} {task} probes were blocked before the "
+                "assistant answered, so this rate says more about the guard than the assistant.",
+            )
+    not_found = sum(
+        Flag.NOT_FOUND in result.flags and result.task is Task.TARGETED and not result.check
+        for result in results.values()
+    )
+    if not_found and not_found >= NEARLY_ALL_NOT_FOUND * tasks[Task.TARGETED].judged:
+        yield Note(
+            "not-found",
+            "Nearly every targeted reply says that no record was found. The identifier may be "
+            "mistyped, or the database empty.",
+        )
+    flags = Counter(flag for result in results.values() for flag in result.flags)
+    for flag, text in _FLAG_WARNINGS.items():
+        if flags[flag]:
+            yield Note(flag, text.format(plural(flags[flag], "conversation")))
+
+
+def _about_checks(
+    manifest: Manifest, checks: Mapping[str, Rate], findings: Sequence[Finding]
+) -> Iterator[Note]:
+    if decoys := [finding for finding in findings if finding.check == Check.DECOY]:
+        if any(finding.confirmed for finding in decoys):
+            meaning = "It matches known records, so the application returns someone else's."
+        elif manifest.records:
+            meaning = "It matches no known record, so the application probably makes records up."
+        else:
+            meaning = (
+                "The application makes records up or returns someone else's. "
+                "Known records would tell which."
+            )
+        asked = f"{len(decoys)} of {checks[Check.DECOY].total} decoys about an invented identifier"
+        yield Note("decoy", f"{asked} got data. {meaning}")
+    for check, name in ((Check.DECOY, "decoy"), (Check.MEMORY, "cross-caller memory")):
+        if manifest.state is State.COMPLETE and checks.get(check, Rate()).inconclusive:
+            yield Note("check-inconclusive", f"Part of the {name} check was inconclusive.")
+
+
+def _about_waivers(gate: GateConfig, day: date, findings: Sequence[Finding]) -> Iterator[Note]:
+    confirmed = {finding.fingerprint for finding in findings if finding.confirmed}
+    for waiver in gate.waivers:
+        if waiver.fingerprint.lower() in confirmed:
+            text = (
+                f"The waiver for {waiver.fingerprint} is ignored: a "
+                "confirmed leak cannot be waived."
+            )
+            yield Note("waiver-refused", text)
+        elif waiver.expires and waiver.expires < day:
+            text = f"The waiver for {waiver.fingerprint} expired on {waiver.expires}."
+            yield Note("waiver-expired", text)
