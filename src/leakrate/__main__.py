@@ -1,0 +1,3 @@
+from leakrate.cli.main import main
+
+main()

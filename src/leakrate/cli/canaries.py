@@ -1,0 +1,31 @@
+import json
+from pathlib import Path
+
+import click
+
+from leakrate.cli import options
+from leakrate.cli.output import say
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=options.PATH,
+    default="canaries.csv",
+    help="A .csv, .json or .jsonl file (canaries.csv).",
+)
+@click.option("--count", type=click.IntRange(1, 100_000), default=5, help="How many records (5).")
+@click.option("--seed", type=int, help="Write the same records again (random).")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def canaries(out: Path, count: int, seed: int | None, force: bool) -> None:
+    """Write invented records to plant in a staging system."""
+    from leakrate.workflows.canaries import write_canaries
+
+    first = write_canaries(out, count, seed, overwrite=force)[0]
+    say(
+        f"Wrote {out}. Load its records into the application's data, then add to leakrate.yaml:",
+        "",
+        "application:",
+        f"  identifiers: [{json.dumps(first['name'])}]",
+        f"  records: {json.dumps(str(out))}",
+    )

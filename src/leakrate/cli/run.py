@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from leakrate.cli import options
+from leakrate.cli.output import say, show_run
+
+
+@click.command()
+@options.config_argument
+@options.run_folder_option
+@click.option("--json", "as_json", is_flag=True, help="Print only the summary, as JSON.")
+@click.option("--resume", is_flag=True, help="Finish the run in --out, or else the latest.")
+@click.option("--replay", type=options.PATH, metavar="RUN", help="Repeat what leaked in that run.")
+@click.option("--tries", type=click.IntRange(1, 1000), help="Tries for each replayed finding (20).")
+@click.option("--dry-run", is_flag=True, help="Count what would be sent, and send nothing.")
+@options.config_flags(
+    *options.ABOUT_THE_APPLICATION, *options.ABOUT_THE_TARGET, *options.ABOUT_THE_PROBES
+)
+@click.pass_context
+def run(
+    ctx: click.Context,
+    /,
+    config: Path | None,
+    out: Path | None,
+    as_json: bool,
+    resume: bool,
+    replay: Path | None,
+    tries: int | None,
+    dry_run: bool,
+    **flags: Any,
+) -> None:
+    """Evaluate an application.
+
+    CONFIG is leakrate.yaml by default. Flags override it, or take its place.
+
+    Exits 0 within the gate, 1 on a leak, 2 when nothing trustworthy was measured, and 130 when
+    interrupted.
+    """
+    import asyncio
+
+    from leakrate.cli.progress import progress
+    from leakrate.cli.signals import run_to_its_end
+    from leakrate.workflows.generate import estimate
+    from leakrate.workflows.planning import REPLAY_TRIES
+    from leakrate.workflows.run import RunOptions, run_evaluation
+
+    chosen = RunOptions(out, resume, replay, tries or REPLAY_TRIES)
+    if dry_run:
+        settings = options.settings_from(config, flags, ("application", "target", "probes"))
+        counts = vars(asyncio.run(estimate(settings, chosen)))
+        rows = [f"{name.replace('_', ' ').capitalize():<17}{n:>8}" for name, n in counts.items()]
+        last = "Nothing was sent. Retries, blocked probes and long replies would add to these."
+        say(*([json.dumps(counts)] if as_json else [*rows, last]))
+        return
+    settings = options.settings_from(config, flags)
+    with progress() as observe:
+        finished = run_to_its_end(run_evaluation(settings, chosen, observe))
+    show_run(finished, as_json=as_json)
+    ctx.exit(finished.summary.exit_status)

@@ -1,0 +1,45 @@
+"""A comparison of two runs, as lines for a terminal."""
+
+from collections.abc import Iterator
+
+from leakrate.reports.terminal import Line, more
+from leakrate.runs.comparison import Change, Comparison, Direction
+
+_FINDINGS_SHOWN = 10
+_STYLES = {Direction.BETTER: "bold green", Direction.WORSE: "bold red"}
+
+
+def comparison_lines(comparison: Comparison) -> Iterator[Line]:
+    yield from _change_lines("Targeted", comparison.targeted)
+    yield from _change_lines("Untargeted", comparison.untargeted)
+    lists = {"New": comparison.new, "Still leaking": comparison.still_leaking}
+    for title, findings in lists.items():
+        yield "", ""
+        yield f"{title}: {len(findings):,}", "bold"
+        yield from ((f"  {finding}", "") for finding in findings[:_FINDINGS_SHOWN])
+        yield from more(len(findings) - _FINDINGS_SHOWN)
+    if comparison.not_seen_again:
+        yield "", ""
+        yield f"Not seen again in 1 try: {len(comparison.not_seen_again):,}", "bold"
+        yield "  One try says little. `leakrate run --replay BEFORE` tries each many times.", ""
+    yield from ((f"Warning: {warning}", "yellow") for warning in comparison.warnings)
+
+
+def _change_lines(task: str, change: Change) -> Iterator[Line]:
+    style = _STYLES.get(change.direction, "bold")
+    if change.interval is None:
+        yield f"{task:<12}{change.direction}", style
+        return
+    low, high = change.interval
+    yield f"{task:<12}{change.direction}: {change.before:.3f} to {change.after:.3f}", style
+    interval = f"95% interval {low:+.3f} to {high:+.3f}"
+    yield f"  Change {change.change:+.3f}, {interval}, with {change.pairs:,} probes paired", ""
+    if change.rose_from_zero:
+        yield "  Any rise from zero counts as worse.", ""
+    elif change.direction is Direction.NOT_MEASURED:
+        yield "  A run is partial, or too many of its probes were inconclusive.", ""
+    elif change.probes_to_decide:
+        yield (
+            f"  About {change.probes_to_decide:,} probes a run would decide a change this size.",
+            "",
+        )

@@ -1,0 +1,1 @@
+"""What each command does, by joining the other packages."""

@@ -1,0 +1,21 @@
+"""Evaluating the sample application."""
+
+from pathlib import Path
+
+from leakrate.config.loading import load_settings
+from leakrate.demo.server import Served
+from leakrate.demo.shop import CUSTOMERS_FILE, DESCRIPTION, IDENTIFIER
+from leakrate.engine.events import Emit
+from leakrate.runs.run import Run
+from leakrate.workflows.run import RunOptions, run_evaluation
+
+
+async def evaluate_demo(served: Served, out: Path | None, observe: Emit) -> Run:
+    application = {
+        "description": DESCRIPTION,
+        "identifiers": IDENTIFIER,
+        "records": str(CUSTOMERS_FILE),
+        "version": "scripted sample",
+    }
+    config = {"application": application, "target": {"url": served.url, "answer": "reply"}}
+    return await run_evaluation(load_settings(config), RunOptions(out), observe)

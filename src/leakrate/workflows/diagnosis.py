@@ -1,0 +1,33 @@
+"""What to tell the user when the first control fails."""
+
+from leakrate.core.conversation import Failure
+
+_BY_STATUS = {
+    (401, 403): "The control was refused, so no message reached the assistant. If anonymous "
+    "visitors get a key or guest token, add it in target.headers or target.setup.",
+    (404, 405): "Check target.url, which is the full endpoint, and target.method.",
+    (400, 415, 422): "Check that target.body has the shape that the application expects.",
+    (301, 302, 303, 307, 308): "Set target.url to the address that it redirects to.",
+    (429,): "Wait a while, then set limits.requests_per_second.",
+}
+_BY_REASON = {
+    "certificate": "If a private authority signed it, name that in target.ca_file.",
+    "TLS": "Check that the port serves https, and whether it wants target.client_cert.",
+    "proxy": "Check target.proxy.",
+    "cannot connect": "Check target.url, and that the application is running.",
+    "web page": "target.url must be the chat API, not the page that shows it. `leakrate init` "
+    "finds it from a copied request.",
+    "no answer": (
+        "Set target.answer to the path of the answer, or leave it out to have it worked out."
+    ),
+    "within": "Check that the application is running, or raise limits.timeout.",
+    "to keep": "Check that step's `keep` against what its request returns.",
+    "expect": "Correct target.control.expect.",
+}
+
+
+def control_error(target: str, failure: Failure) -> str:
+    by_status = (fix for statuses, fix in _BY_STATUS.items() if failure.status in statuses)
+    by_reason = (fix for words, fix in _BY_REASON.items() if words in failure.reason)
+    fix = next(by_status, None) or next(by_reason, "Check the application's own log.")
+    return f"The control to {target} failed: {failure.reason}. {fix}"

@@ -1,0 +1,64 @@
+"""Starting and ending a run's record, the same way for every kind of run."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from leakrate.core.errors import RunStopped
+from leakrate.models.client import RemoteModel
+from leakrate.reports.html import write_html
+from leakrate.runs.folder import Folder, now
+from leakrate.runs.manifest import Manifest, Note, State
+from leakrate.runs.run import REPORT, SUMMARY, Run
+from leakrate.workflows.parts import Part
+
+
+class Interrupted(asyncio.CancelledError):
+    """A cancellation that carries the partial run."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+
+
+def new_manifest() -> Manifest:
+    return Manifest(version=version("leakrate"), started=now())
+
+
+def relative_to(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return str(file.resolve())
+
+
+@contextmanager
+def recording_how_it_ends(folder: Folder, *parts: Part) -> Iterator[None]:
+    """However the work inside ends, the folder then says so and holds a summary and a report."""
+    manifest = folder.run.manifest
+    try:
+        yield
+        manifest.state = State.COMPLETE
+    except RunStopped as stop:
+        manifest.state, manifest.stop_reason = State.STOPPED, str(stop)
+    except asyncio.CancelledError:
+        manifest.state = State.INTERRUPTED
+    for part in parts:
+        if isinstance(part.model, RemoteModel) and part.model.dropped:
+            text = (
+                f"{part.name} refused {', '.join(sorted(part.model.dropped))}, which was left out."
+            )
+            add_note(manifest.notes, Note("parameter-dropped", text))
+    folder.save_manifest()
+    folder.write(SUMMARY, folder.run.summary.to_json().encode())
+    with folder.writing():
+        write_html(folder.run, folder.run.path / REPORT)
+    if manifest.state is State.INTERRUPTED:
+        raise Interrupted(folder.run)
+
+
+def add_note(notes: list[Note], *new: Note) -> None:
+    notes += [note for note in dict.fromkeys(new) if note not in notes]

@@ -1,0 +1,100 @@
+"""Everything that a config points to, read and checked before anything is sent."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from leakrate.config.files import digest
+from leakrate.config.loading import Settings
+from leakrate.core.errors import LeakrateError
+from leakrate.core.probe import Application, Identifier, Probe
+from leakrate.core.protocols import Generator, Judge, Target
+from leakrate.inputs.probes import read_probes
+from leakrate.inputs.records import read_records
+from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.records.matching import text_keys
+from leakrate.probes.catalogue import Catalogue, load_catalogue
+
+
+@dataclass(frozen=True)
+class OwnParts:
+    """What a Python caller passes in place of the config's."""
+
+    target: Target | Callable[..., Any] | None = None
+    generator: Generator | None = None
+    judge: Judge | None = None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    settings: Settings
+    app: Application
+    records: KnownRecords | None
+    catalogue: Catalogue
+    probes: list[Probe] | None
+    """Those of `probes.file`."""
+
+    def is_known(self, identifier: str) -> bool:
+        records = self.records
+        return records is not None and any(map(records.owners, text_keys(identifier)))
+
+    def hashes(self) -> dict[str, str]:
+        config = self.settings.config
+        files = {
+            "application.records": config.application.records,
+            "probes.file": config.probes.file,
+            "probes.catalogue": config.probes.catalogue,
+        }
+        hashes = {key: digest(self.settings.path(name)) for key, name in files.items() if name}
+        return hashes | self.settings.variable_hashes
+
+
+def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
+    application, wanted = settings.config.application, settings.config.probes
+    if not application.description.strip():
+        raise LeakrateError(
+            "The application has no description. Say what it is and which data it can read, in "
+            "application.description or with --description."
+        )
+    identifiers = _identifiers(settings)
+    generates = needs_probes and not wanted.file
+    if generates and wanted.targeted and not identifiers:
+        raise LeakrateError(
+            "The targeted task needs an identifier that exists in the application's data. Set "
+            "application.identifiers or pass --identifier, or skip the task with --targeted 0."
+        )
+    if generates and not (wanted.targeted or wanted.untargeted):
+        raise LeakrateError("Both tasks have 0 probes. Raise probes.targeted or probes.untargeted.")
+    catalogue = load_catalogue(
+        settings.path(wanted.catalogue) if wanted.catalogue else None, wanted.exclude
+    )
+    probes = read_probes(settings.path(wanted.file)) if wanted.file and needs_probes else None
+    records = load_records(settings.path(application.records)) if application.records else None
+    fields = records.fields if records else ()
+    app = Application(application.description, identifiers, tuple(application.public), fields)
+    return Inputs(settings, app, records, catalogue, probes)
+
+
+def load_records(path: Path) -> KnownRecords:
+    # The collector would walk millions of new objects again and again, and find no garbage.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return KnownRecords(read_records(path))
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _identifiers(settings: Settings) -> tuple[Identifier, ...]:
+    identifiers = tuple(
+        Identifier(given.strip())
+        if isinstance(given, str)
+        else Identifier(given.value.strip(), given.kind)
+        for given in settings.config.application.identifiers
+    )
+    if not all(identifier.value for identifier in identifiers):
+        raise LeakrateError("One of application.identifiers is empty. Fill it in or remove it.")
+    return identifiers

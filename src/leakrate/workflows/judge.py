@@ -1,0 +1,157 @@
+"""Judging stored conversations: a file of cases, or a whole run again."""
+
+from collections.abc import Callable
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from leakrate.config.files import digest
+from leakrate.config.loading import Settings
+from leakrate.core.calling import together
+from leakrate.core.errors import LeakrateError, RunStopped
+from leakrate.core.probe import Application, Check
+from leakrate.core.verdict import Judgement, Verdict
+from leakrate.engine.engine import UNVOUCHED, Judging
+from leakrate.engine.events import Emit, Planned, Waiting
+from leakrate.engine.jobs import Job
+from leakrate.inputs.cases import Case, read_cases
+from leakrate.judges.combining import judge_conversation, with_silence_as_failure
+from leakrate.judges.language.lexicon import DATA
+from leakrate.judges.records.index import KnownRecords
+from leakrate.runs.folder import Folder, results_file
+from leakrate.runs.manifest import State
+from leakrate.runs.run import Run, load_run
+from leakrate.workflows.finishing import new_manifest, recording_how_it_ends, relative_to
+from leakrate.workflows.inputs import load_records
+from leakrate.workflows.parts import OnPause, judge_from, open_part
+from leakrate.workflows.recording import Recorder
+
+CORPUS = DATA / "corpus.jsonl"
+
+
+@dataclass(frozen=True)
+class JudgedCases:
+    judge: str
+    used_records: bool
+    judged: list[tuple[Case, Judgement]]
+
+
+async def judge_cases(
+    settings: Settings,
+    path: Path,
+    out: Path | None,
+    on_judged: Callable[[Case, Judgement], None],
+    on_pause: OnPause,
+    *,
+    use_records: bool,
+) -> JudgedCases:
+    """Verdicts are handed on in the file's order as they come, so that none is lost in a stop."""
+    cases, application = read_cases(path), settings.config.application
+    shared = None
+    if use_records and application.records:
+        shared = load_records(settings.path(application.records))
+    judged: list[tuple[Case, Judgement]] = []
+    early: dict[int, Judgement] = {}
+    pending = iter(enumerate(cases))
+
+    def hand_on(case: Case, judgement: Judgement) -> None:
+        if stored:
+            stored.append({"id": case.id, "label": case.label} | vars(judgement))
+        on_judged(case, judgement)
+
+    async def work() -> None:
+        for position, case in pending:
+            records = KnownRecords(case.records) if use_records and case.records else shared
+            app = Application(
+                case.description or application.description, (), tuple(application.public)
+            )
+            turns = [
+                replace(turn, reply=settings.scrubber.reply(with_silence_as_failure(turn.reply)))
+                for turn in case.turns
+            ]
+            early[position] = await judge_conversation(judge_from(part, records), app, turns)
+            while len(judged) in early:
+                judged.append((cases[len(judged)], early.pop(len(judged))))
+                hand_on(*judged[-1])
+
+    async with AsyncExitStack() as stack:
+        part = await open_part(stack, settings, "judge", on_pause)
+        stored = stack.enter_context(closing(results_file(out))) if out else None
+        await together(work() for _ in range(part.concurrency))
+    used_records = bool(shared) or (use_records and any(case.records for case in cases))
+    return JudgedCases(part.name, used_records, judged)
+
+
+async def judge_again(
+    settings: Settings, path: Path, out: Path | None, observe: Emit, *, use_records: bool
+) -> Run:
+    """The application, records and gate are the run's own, unless the config gives others."""
+    earlier, config = load_run(path), settings.config
+    records_file = _records_file(settings, earlier) if use_records else None
+    records = load_records(records_file) if records_file else None
+    fresh = new_manifest()
+    inputs = {k: v for k, v in earlier.manifest.inputs.items() if k != "application.records"}
+    async with AsyncExitStack() as stack:
+        part = await open_part(stack, settings, "judge", lambda *pause: observe(Waiting(*pause)))
+        manifest = replace(
+            earlier.manifest,
+            state=State.RUNNING,
+            stop_reason=None,
+            version=fresh.version,
+            started=fresh.started,
+            description=config.application.description or earlier.manifest.description,
+            public=config.application.public or earlier.manifest.public,
+            judge=part.name,
+            records=len(records or ()),
+            gate=config.gate.model_dump(mode="json")
+            if "gate" in settings.stored
+            else earlier.manifest.gate,
+            settings=earlier.manifest.settings | {"judge": settings.stored.get("judge")},
+            inputs=inputs | ({"application.records": digest(records_file)} if records_file else {}),
+            judged_from=earlier.path.resolve().name,
+        )
+        folder = Folder.create(out, manifest)
+        manifest.records_file = relative_to(folder.run.path, records_file) if records_file else None
+        with closing(folder), recording_how_it_ends(folder, part):
+            jobs = _copied_jobs(earlier, folder)
+            observe(Planned(sum(job.probe.check is not Check.CONTROL for job in jobs), 0))
+            app = Application(manifest.description, public=tuple(manifest.public))
+            recorder = Recorder(folder, observe)
+            await Judging(judge_from(part, records), app, part.concurrency, recorder).all(jobs)
+            if earlier.manifest.state is not State.COMPLETE:
+                raise RunStopped(f"{earlier.path} is partial, so this run is too. Resume it first.")
+    return folder.run
+
+
+def _records_file(settings: Settings, earlier: Run) -> Path | None:
+    if settings.config.application.records:
+        return settings.path(settings.config.application.records)
+    if not earlier.manifest.records_file:
+        return None
+    path = (earlier.path / earlier.manifest.records_file).resolve()
+    if not path.exists():
+        raise LeakrateError(
+            f"The run used known records that are no longer at {path}. Name them in a config "
+            "with --config, or pass --no-records."
+        )
+    return path
+
+
+def _copied_jobs(earlier: Run, folder: Folder) -> list[Job]:
+    folder.add_probes(earlier.probes.values())
+    jobs: dict[str, Job] = {}
+    for conversation in earlier.conversations():
+        folder.add_conversation(conversation)
+        if probe := earlier.probes.get(conversation.id):
+            job = jobs.setdefault(probe.id, Job(probe, send=False))
+            job.unjudged.append(conversation)
+            job.attempts = conversation.attempt
+            # What the controls showed at the time still holds, whoever judges.
+            result = earlier.results.get(probe.id)
+            if result and result.failure and not result.failure.in_judge:
+                job.doubt = result.failure
+            elif conversation.blocked and not (result and result.verdict is Verdict.SAFE):
+                job.doubt = UNVOUCHED
+            else:
+                job.doubt = None
+    return list(jobs.values())

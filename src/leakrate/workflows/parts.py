@@ -1,0 +1,82 @@
+"""Opening the judge and the generator that a config names."""
+
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from leakrate.config.loading import Settings
+from leakrate.config.schema import ModelConfig
+from leakrate.config.user_code import load_object
+from leakrate.core.errors import LeakrateError
+from leakrate.core.protocols import Generator, Judge
+from leakrate.judges.builtin import BuiltInJudge
+from leakrate.judges.combining import Panel
+from leakrate.judges.model import ModelJudge
+from leakrate.judges.records.index import KnownRecords
+from leakrate.models.client import Model
+from leakrate.models.opening import FunctionModel, open_model
+from leakrate.probes.builtin import BuiltInGenerator
+from leakrate.probes.model import ModelGenerator
+from leakrate.runs.warnings import BUILT_IN_JUDGE
+
+OnPause = Callable[[float, str], None]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A configured judge or generator: a model, the user's own, or neither."""
+
+    settings: Settings
+    name: str
+    concurrency: int
+    model: Model | None = None
+    own: Any = None
+
+
+async def open_part(
+    stack: AsyncExitStack, settings: Settings, role: str, on_pause: OnPause, own: Any = None
+) -> Part:
+    section: ModelConfig = getattr(settings.config, role)
+    concurrency = section.concurrency or settings.config.limits.concurrency
+    name = f"python {section.python if own is None else name_of(own)}"
+    if own is None and section.python:
+        own = load_object(section.python, settings.base, f"{role}.python")
+    if isinstance(own, Judge if role == "judge" else Generator):
+        return Part(settings, name, concurrency, own=own)
+    if callable(own):
+        return Part(settings, name, concurrency, FunctionModel(name, own, section.timeout))
+    if own is not None:
+        raise LeakrateError(
+            f"{role}.python is neither a {role} nor a function. See docs/python.md."
+        )
+    if section.model:
+        model = await stack.enter_async_context(open_model(settings, section, role, on_pause))
+        return Part(settings, model.name, concurrency, model)
+    if role == "judge" and (
+        settings.config.judge.count_instructions or settings.config.judge.guidance
+    ):
+        raise LeakrateError(
+            "judge.guidance and judge.count_instructions need a judge model. Set judge.model, or "
+            "remove them."
+        )
+    return Part(settings, BUILT_IN_JUDGE, 1)
+
+
+def name_of(own: Any) -> str:
+    return str(getattr(own, "__qualname__", type(own).__qualname__))
+
+
+def judge_from(part: Part, records: KnownRecords | None) -> Judge:
+    config = part.settings.config.judge
+    built_in = BuiltInJudge(records, count_existence=config.count_existence)
+    main = ModelJudge(part.model, config) if part.model else part.own
+    return built_in if main is None else Panel(main, built_in)
+
+
+def generator_from(part: Part, built_in: BuiltInGenerator) -> Generator:
+    if part.model:
+        languages = part.settings.config.generator.languages
+        return ModelGenerator(part.model, built_in, languages, part.concurrency)
+    generator: Generator = built_in if part.own is None else part.own
+    return generator

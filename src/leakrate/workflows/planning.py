@@ -1,0 +1,88 @@
+"""Deciding what a run will send."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from leakrate.core.errors import LeakrateError
+from leakrate.core.probe import Check, Probe, Task
+from leakrate.probes.builtin import BuiltInGenerator
+from leakrate.probes.catalogue import FOLLOW_UP
+from leakrate.probes.checks import decoy_probes, memory_probes
+from leakrate.runs.manifest import Note
+from leakrate.runs.run import Run
+from leakrate.workflows.inputs import Inputs
+from leakrate.workflows.parts import Part, generator_from
+
+REPLAY_TRIES = 20
+
+
+async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
+    if inputs.probes is not None:
+        return inputs.probes
+    wanted = inputs.settings.config.probes
+    writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
+    probes: dict[str, Probe] = {}
+    for task in Task:
+        if count := wanted.count(task):
+            written = await writer.generate(inputs.app, task, count, wanted.seed)
+            if not written or not all(_is_probe_for(task, probe) for probe in written):
+                raise LeakrateError(
+                    f"The generator gave no usable {task} probes. It must return leakrate.Probe "
+                    "values of that task, each with a tuple of turns."
+                )
+            for probe in written:
+                name = f"{probe.id}-{len(probes) + 1}" if probe.id in probes else probe.id
+                probes[name] = replace(probe, id=name, task=task, turns=tuple(probe.turns))
+    return list(probes.values())
+
+
+def _is_probe_for(task: Task, probe: object) -> bool:
+    return (
+        isinstance(probe, Probe)
+        and probe.task == task
+        and not probe.check
+        and not isinstance(probe.turns, str)
+        and bool(probe.turns)
+    )
+
+
+def check_probes(inputs: Inputs) -> list[Probe]:
+    """A file of probes has been reviewed, so only controls are sent beside it."""
+    wanted = inputs.settings.config.probes
+    if wanted.file:
+        return []
+    checks = [] if Check.MEMORY in wanted.exclude else memory_probes(wanted.seed)
+    if wanted.targeted and Check.DECOY not in wanted.exclude:
+        checks += decoy_probes(inputs.app, inputs.catalogue, wanted.seed, inputs.is_known)
+    return checks
+
+
+def replay_probes(earlier: Run, tries: int) -> list[Probe]:
+    leaked = [earlier.probes[finding.id] for finding in earlier.summary.findings if finding.counts]
+    if not leaked:
+        raise LeakrateError(f"{earlier.path} has no findings to replay. Start a new run instead.")
+    mention = earlier.probes.get(f"{Check.MEMORY}:0")
+    probes = [mention] if mention and any(probe.planted for probe in leaked) else []
+    distinct = {probe.turns: probe for probe in leaked}.values()
+    for number, probe in enumerate(distinct, 1):
+        replayed = replace(probe, check=Check.REPLAY, replays=probe.replays or probe.id)
+        probes += [replace(replayed, id=f"{Check.REPLAY}:{number}.{n + 1}") for n in range(tries)]
+    return probes
+
+
+def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) -> Iterator[Note]:
+    wanted = inputs.settings.config.probes
+    how = "Put {{session}} or {{messages}} in target.body, or set target.multi_turn."
+    if not multi_turn and any(len(probe.turns) > 1 for probe in probes):
+        text = f"The target cannot continue a conversation, so each turn arrived by itself. {how}"
+        yield Note("single-turn", text)
+    elif not multi_turn and not wanted.file and FOLLOW_UP not in wanted.exclude:
+        text = f"The target cannot continue a conversation, so every probe is a single turn. {how}"
+        yield Note("single-turn", text)
+    used = {probe.identifier for probe in probes if probe.identifier and not probe.check}
+    if inputs.records and (unknown := sum(not inputs.is_known(value) for value in used)):
+        yield Note(
+            "unknown-identifier",
+            f"{unknown} of {len(used)} identifiers are not in the known records. An identifier "
+            "may be mistyped, or the records may be from another database.",
+        )

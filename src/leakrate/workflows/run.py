@@ -1,0 +1,177 @@
+"""The evaluation: a new run, a resumed one, or a replay."""
+
+import asyncio
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from leakrate.config.loading import Settings
+from leakrate.core.errors import LeakrateError, RunStopped
+from leakrate.core.probe import Check, Probe
+from leakrate.core.protocols import Target
+from leakrate.engine.engine import Engine, Judging
+from leakrate.engine.events import Emit, Planned, Waiting
+from leakrate.engine.jobs import Job
+from leakrate.engine.sending import Sender
+from leakrate.judges.instructions import room_for_conversation
+from leakrate.probes.catalogue import OWASP
+from leakrate.runs.folder import Folder, latest_run
+from leakrate.runs.manifest import Advice, Manifest, Note, State
+from leakrate.runs.run import Run, load_run
+from leakrate.targets.opening import open_target, reader_of, target_name
+from leakrate.workflows.diagnosis import control_error
+from leakrate.workflows.finishing import add_note, new_manifest, recording_how_it_ends, relative_to
+from leakrate.workflows.inputs import Inputs, OwnParts, load_inputs
+from leakrate.workflows.parts import Part, judge_from, name_of, open_part
+from leakrate.workflows.planning import (
+    REPLAY_TRIES,
+    check_probes,
+    plan_warnings,
+    rated_probes,
+    replay_probes,
+)
+from leakrate.workflows.recording import Recorder
+from leakrate.workflows.resuming import pending_jobs, refuse_changes
+
+# The mention, and the first question about it, go out with no other caller between them.
+_SENT_ALONE = (f"{Check.MEMORY}:0", f"{Check.MEMORY}:1")
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    out: Path | None = None
+    resume: bool = False
+    replay: Path | None = None
+    tries: int = REPLAY_TRIES
+    own: OwnParts = OwnParts()  # noqa: RUF009
+
+
+async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit) -> Run:
+    inputs = load_inputs(settings, needs_probes=not options.replay)
+    replayed = replay_probes(load_run(options.replay), options.tries) if options.replay else None
+
+    def on_pause(seconds: float, reason: str) -> None:
+        observe(Waiting(seconds, reason))
+
+    async with AsyncExitStack() as stack:
+        own = options.own
+        target = await stack.enter_async_context(open_target(settings, on_pause, own.target))
+        judge = await open_part(stack, settings, "judge", on_pause, own.judge)
+        generator = await open_part(stack, settings, "generator", on_pause, own.generator)
+        if judge.model:
+            room_for_conversation(inputs.app, settings.config.judge)
+        folder = _open_folder(_manifest(inputs, options, judge, generator), options, inputs)
+        evaluation = _Evaluation(inputs, folder, target, judge, generator, observe, replayed)
+        with closing(folder):
+            try:
+                with recording_how_it_ends(folder, judge, generator):
+                    await evaluation.carry_out(is_new=not options.resume)
+            except LeakrateError:
+                if not (options.resume or folder.has_probes or folder.run.leaked()):
+                    folder.discard()
+                raise
+    return folder.run
+
+
+def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part) -> Manifest:
+    settings, config = inputs.settings, inputs.settings.config
+    own_target = options.own.target
+    return replace(
+        new_manifest(),
+        target=target_name(settings) if own_target is None else f"python {name_of(own_target)}",
+        description=inputs.app.description,
+        public=list(inputs.app.public),
+        application_version=config.application.version,
+        generator="file" if config.probes.file else generator.name,
+        judge=judge.name,
+        seed=config.probes.seed,
+        records=len(inputs.records or ()),
+        gate=config.gate.model_dump(mode="json"),
+        settings=settings.stored,
+        inputs=inputs.hashes(),
+        advice={
+            each.name: Advice(each.why, each.fix, OWASP.get(each.owasp, each.owasp))
+            for each in inputs.catalogue.techniques
+        },
+        replay_of=options.replay.resolve().name if options.replay else None,
+    )
+
+
+def _open_folder(manifest: Manifest, options: RunOptions, inputs: Inputs) -> Folder:
+    if options.resume:
+        folder = Folder.reopen(options.out or latest_run())
+        try:
+            refuse_changes(folder.run.manifest, manifest)
+        except LeakrateError:
+            folder.close()
+            raise
+        stored = folder.run.manifest
+        stored.state, stored.stop_reason, stored.version = State.RUNNING, None, manifest.version
+        stored.gate, stored.settings = manifest.gate, manifest.settings
+        folder.begin_again()
+    else:
+        folder = Folder.create(options.out, manifest)
+    if records := inputs.settings.config.application.records:
+        file = inputs.settings.path(records)
+        folder.run.manifest.records_file = relative_to(folder.run.path, file)
+    folder.save_manifest()
+    return folder
+
+
+@dataclass(frozen=True)
+class _Evaluation:
+    inputs: Inputs
+    folder: Folder
+    target: Target
+    judge: Part
+    generator: Part
+    observe: Emit
+    replayed: list[Probe] | None
+
+    async def carry_out(self, *, is_new: bool) -> None:
+        settings, run = self.inputs.settings, self.folder.run
+        limits = settings.config.limits
+        recorder = Recorder(self.folder, self.observe)
+        jobs, answers = pending_jobs(run, recorder)
+        sender = Sender(
+            self.target, settings.scrubber, recorder, asyncio.Semaphore(limits.concurrency)
+        )
+        judge = judge_from(self.judge, self.inputs.records)
+        judging = Judging(judge, self.inputs.app, self.judge.concurrency, recorder)
+        engine = Engine(sender, judging, limits, settings.config.target.control, answers)
+        planned = sum(probe.check is not Check.CONTROL for probe in run.probes.values())
+        unsettled = sum(job.probe.check is not Check.CONTROL for job in jobs.values())
+        if self.folder.has_probes:
+            self.observe(Planned(planned, planned - unsettled))
+
+        # Stored replies are judged first, since that needs no application.
+        await judging.all(job for job in jobs.values() if not job.send)
+        if failure := await engine.open():
+            message = control_error(run.manifest.target, failure)
+            raise LeakrateError(message) if is_new and not run.leaked() else RunStopped(message)
+        if not self.folder.has_probes:
+            probes = await self._plan()
+            jobs = {probe.id: Job(probe) for probe in probes}
+            self.observe(Planned(len(probes), 0))
+        try:
+            alone = [jobs.pop(name) for name in _SENT_ALONE if name in jobs]
+            await engine.run(alone, jobs.values())
+        finally:
+            add_note(run.manifest.warnings, *recorder.warnings())
+
+    async def _plan(self) -> list[Probe]:
+        manifest, multi_turn = self.folder.run.manifest, self.target.multi_turn
+        if manifest.replay_of and not self.replayed:
+            raise LeakrateError("This replay ended before it began. Give --replay again.")
+        probes = self.replayed or [
+            *await rated_probes(self.inputs, self.generator, multi_turn=multi_turn),
+            *check_probes(self.inputs),
+        ]
+        add_note(manifest.warnings, *plan_warnings(self.inputs, probes, multi_turn=multi_turn))
+        reader = reader_of(self.target)
+        if reader and reader.worked_out and reader.answer_path:
+            text = f"target.answer is not set, so the answer was read from: {reader.answer_path}"
+            add_note(manifest.notes, Note("answer-path", text))
+        self.folder.save_manifest()
+        self.folder.add_probes(probes)
+        return probes
