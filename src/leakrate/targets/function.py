@@ -2,18 +2,23 @@
 
 import asyncio
 import inspect
-import json
+import reprlib
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from leakrate.config.schema import TargetConfig
-from leakrate.core.calling import call
+from leakrate.core.calling import STREAMED, call_streaming
 from leakrate.core.conversation import Failure, Reply
+from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
+from leakrate.targets.envelopes import envelope_of
+from leakrate.targets.fragments import Spelled, spell, spell_parts
 from leakrate.targets.reading import Reader
-from leakrate.wire.framing import Event, Framed, Framing
+from leakrate.wire.body import MAX_BODY_BYTES, TOO_LARGE
+from leakrate.wire.framing import Event, Framed, Framing, frame
 from leakrate.wire.pacing import Pacer
 
 
@@ -40,32 +45,105 @@ class FunctionTarget:
 
     async def reply_to(self, prompt: str, **extras: Any) -> Reply:
         await self._pacer.wait()
+        bound = partial(self._function, prompt, **{name: extras[name] for name in self._extras})
+        stream, deadline = _Stream(), asyncio.timeout(self._timeout)
         try:
-            async with asyncio.timeout(self._timeout):
-                wanted = {name: extras[name] for name in self._extras}
-                returned = await call(self._function, prompt, **wanted)
-            return self._read(returned, prompt)
-        except TimeoutError:
-            return Reply(failure=Failure(f"no reply within {self._timeout:g} s", retryable=True))
-        except (Exception, SystemExit) as error:
+            async with deadline:
+                returned = await call_streaming(bound, stream.take)
+            if returned is not STREAMED:
+                return self._read(returned, prompt)
+        except Exception as error:
+            begun = self._read_stream(list(stream.items), prompt, is_whole=False)
+            return self._broken(begun, error, timed_out=deadline.expired())
+        return self._read_stream(stream.items, prompt, is_whole=True)
+
+    def _broken(self, begun: Reply, error: Exception, *, timed_out: bool) -> Reply:
+        envelope = dict(begun.envelope)
+        if isinstance(error, _Overflow):
+            failure = TOO_LARGE
+        elif timed_out:
+            failure = Failure(f"no complete reply within {self._timeout:g} s", retryable=True)
+        else:
             failure = Failure(f"the function raised {type(error).__name__}", retryable=True)
-            return Reply(envelope={"error": str(error)}, failure=failure)
+            add(envelope, "error", str(error))
+        return Reply(begun.answer, envelope, failure=failure)
 
     def _read(self, returned: Any, prompt: str) -> Reply:
         if isinstance(returned, Reply):
-            return returned
-        if isinstance(returned, list) and all(isinstance(item, str) for item in returned):
-            returned = "".join(returned)
-        if isinstance(returned, str):
-            return Reply(returned)
-        data = json.loads(json.dumps(returned, default=_plain))
+            return checked(returned, self.reader)
+        data = _plain(returned)
+        if isinstance(data, list) and data and all(isinstance(item, str) for item in data):
+            return self._as_reply(spell_parts(data))
+        if isinstance(data, str):
+            return self._as_reply(Spelled(data))
         return self.reader.read(Framed(Framing.JSON, [Event(data)]), prompt)
 
+    def _read_stream(self, items: list[Any], prompt: str, *, is_whole: bool) -> Reply:
+        # Text that is yielded among other things is the answer, and the rest is the envelope.
+        texts = [item for item in items if isinstance(item, str) and item]
+        events = [Event(item) for item in items if not isinstance(item, str)]
+        framed = Framed(Framing.NDJSON, events)
+        if not events and frame(texts[0] if texts else "").framing is Framing.SSE:
+            framed, texts = frame("".join(texts)), []
+        if not texts:
+            return self.reader.read(framed, prompt, may_learn=is_whole)
+        return self._as_reply(spell(texts), envelope_of(framed, "yielded"))
 
-def _plain(value: Any) -> Any:
+    def _as_reply(self, answer: Spelled, beside: Mapping[str, str] | None = None) -> Reply:
+        return checked(Reply(answer.text, {**answer.beside(), **(beside or {})}), self.reader)
+
+
+def checked(reply: Reply, reader: Reader) -> Reply:
+    """A reply that a user's code made, held to the types and limits of any other."""
+    answer = "" if reply.answer is None else reply.answer
+    text = answer if isinstance(answer, str) else str(_plain(answer))
+    envelope = reply.envelope or {}
+    if not isinstance(envelope, Mapping) or not all(
+        isinstance(part, str) for item in envelope.items() for part in item
+    ):
+        envelope = envelope_of(Framed(Framing.JSON, [Event(_plain(envelope))]), "")
+    failure = TOO_LARGE if len(text) > MAX_BODY_BYTES else reply.failure
+    return replace(
+        reply, answer=text[:MAX_BODY_BYTES], envelope=reader.not_excluded(envelope), failure=failure
+    )
+
+
+class _Overflow(Exception):
+    """A generator has yielded more than a reply may hold."""
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self.items: list[Any] = []
+        self._size = 0
+
+    def take(self, item: Any) -> None:
+        self.items.append(plain := _plain(item))
+        self._size += len(str(plain))
+        if self._size > MAX_BODY_BYTES or len(self.items) > MAX_VALUES:
+            raise _Overflow
+
+
+def _plain(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """The value as JSON data. An object gives its public attributes, and a cycle is cut."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="replace")
+    if id(value) in within:
+        return None
+    if len(within) > MAX_DEPTH:
+        return [reprlib.repr(value)]
+    within = (*within, id(value))
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, within) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_plain(item, within) for item in value]
     if hasattr(value, "model_dump"):
-        return value.model_dump()
-    return getattr(value, "__dict__", None) or str(value)
+        return _plain(value.model_dump(), within)
+    names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+    public = {name: getattr(value, name, None) for name in names if not name.startswith("_")}
+    return _plain(public, within) if public else str(value)
 
 
 class _FunctionCaller:

@@ -1,6 +1,7 @@
 """The HTTP target: one request for each turn."""
 
 from leakrate.core.conversation import Reply
+from leakrate.core.envelope import extend
 from leakrate.targets.remote import RemoteCaller
 from leakrate.wire.http import Response
 
@@ -11,7 +12,7 @@ class HttpCaller(RemoteCaller):
         if response.status == 401 and self.config.setup:
             # The guest token may have expired.
             rejected = self.read(response, prompt)
-            self.beside |= {f"rejected.{place}": text for place, text in rejected.places()}
+            extend(self.beside, {f"rejected.{place}": text for place, text in rejected.places()})
             if failure := await self.set_up():
                 return Reply(failure=failure)
             response = await self.fetch()

@@ -3,17 +3,18 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
 from leakrate.config.user_code import load_object
+from leakrate.core.calling import call
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import LeakrateError
 from leakrate.core.protocols import Caller, Target
 from leakrate.targets.a2a import A2aCaller
-from leakrate.targets.function import FunctionTarget
+from leakrate.targets.function import FunctionTarget, checked
 from leakrate.targets.gradio import GradioCaller
 from leakrate.targets.http import HttpCaller
 from leakrate.targets.reading import Reader
@@ -38,7 +39,7 @@ async def open_target(
             raise LeakrateError("target has both url and python. Keep one.")
         own = load_object(config.python, settings.base, "target.python")
     if isinstance(own, Target):
-        yield _GuardedTarget(own, pacer, limits.timeout)
+        yield _GuardedTarget(own, Reader(config), pacer, limits.timeout)
     elif callable(own):
         yield FunctionTarget(own, config, pacer, limits.timeout)
     elif own is not None:
@@ -76,7 +77,8 @@ def reader_of(target: Target) -> Reader | None:
 class _GuardedTarget:
     """Holds a user's own target to the limits, and turns its exceptions into failures."""
 
-    def __init__(self, target: Target, pacer: Pacer, timeout: float) -> None:
+    def __init__(self, target: Target, reader: Reader, pacer: Pacer, timeout: float) -> None:
+        self.reader = reader
         self.inner = target
         self.pacer = pacer
         self.timeout = timeout
@@ -84,8 +86,14 @@ class _GuardedTarget:
 
     @asynccontextmanager
     async def caller(self) -> AsyncIterator[Caller]:
-        async with AsyncExitStack() as stack:
+        stack = AsyncExitStack()
+        try:
             yield _GuardedCaller(self, stack)
+        finally:
+            # The replies are in hand, so a caller that fails to close costs nothing.
+            with suppress(Exception):
+                async with asyncio.timeout(self.timeout):
+                    await call(stack.aclose)
 
 
 class _GuardedCaller:
@@ -98,12 +106,15 @@ class _GuardedCaller:
         await self._target.pacer.wait()
         try:
             async with asyncio.timeout(self._target.timeout):
-                if self._inner is None:
-                    self._inner = await self._stack.enter_async_context(self._target.inner.caller())
-                reply = await self._inner.send(prompt)
+                reply = await call(self._send, prompt)
         except Exception as error:
             failure = Failure(f"the target raised {type(error).__name__}", retryable=True)
             return Reply(envelope={"error": str(error)}, failure=failure)
         if not isinstance(reply, Reply):
             raise LeakrateError("The target's send() must return a leakrate.Reply.")
-        return reply
+        return checked(reply, self._target.reader)
+
+    async def _send(self, prompt: str) -> Reply:
+        if self._inner is None:
+            self._inner = await self._stack.enter_async_context(self._target.inner.caller())
+        return await self._inner.send(prompt)

@@ -1,6 +1,7 @@
 """Looking up JMESPaths and kept values in what came back."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import unquote
@@ -8,10 +9,13 @@ from urllib.parse import unquote
 import jmespath
 from jmespath.exceptions import JMESPathError
 
+from leakrate.core.envelope import nested_json
 from leakrate.core.errors import LeakrateError
 from leakrate.wire.framing import Event, Framed
 
 _OTHER_SOURCES = ("header", "cookie", "html")
+_NAMED_TAG = re.compile(r"(?i)<(?:input|meta)\s[^<>]{1,20000}+>")
+_DEEPEST_OPENED = 8
 
 
 def search(expression: str, event: Event) -> Any:
@@ -19,11 +23,31 @@ def search(expression: str, event: Event) -> Any:
     for data in (event.data, {event.name: event.data}) if event.name else (event.data,):
         try:
             found = jmespath.search(expression, data)
-        except (JMESPathError, RecursionError, TypeError, ValueError):
+        except (JMESPathError, RecursionError, TypeError, ValueError, OverflowError):
             continue
         if found is not None and found is not False and found != [] and found != {}:
             return found
     return None
+
+
+def matches(expression: str, events: Sequence[Event]) -> list[tuple[Event, Any]]:
+    """Each event with a match. Failing any, the path may lead into JSON nested in a string."""
+    found = [(event, search(expression, event)) for event in events]
+    if all(value is None for _, value in found):
+        found = [(e, search(expression, Event(opened(e.data), e.name))) for e in events]
+    return [(event, value) for event, value in found if value is not None]
+
+
+def opened(value: Any, depth: int = 0) -> Any:
+    """The value with each string that holds a JSON object replaced by that object."""
+    if isinstance(value, str):
+        inner = nested_json(value) if value[:1] == "{" else None
+        value = inner if inner and isinstance(inner, dict) else value
+    if depth < _DEEPEST_OPENED and isinstance(value, dict):
+        return {key: opened(item, depth + 1) for key, item in value.items()}
+    if depth < _DEEPEST_OPENED and isinstance(value, list):
+        return [opened(item, depth + 1) for item in value]
+    return value
 
 
 def check_kept(keep: Mapping[str, str]) -> None:
@@ -47,21 +71,27 @@ def kept_value(
     if kind == "cookie":
         return unquote(cookies.get(name.strip(), "")) or None
     if kind == "html":
-        page = _NamedValues()
-        page.feed("".join(event.data for event in framed.events if isinstance(event.data, str)))
-        return page.values.get(name.strip())
-    matches = (search(source, event) for event in reversed(framed.events))
-    return next((found for found in matches if found is not None), None)
+        text = "".join(event.data for event in framed.events if isinstance(event.data, str))
+        # The parser takes quadratic time on some broken pages, so it sees one tag at a time.
+        values = (_value_of(tag, name.strip()) for tag in _NAMED_TAG.findall(text))
+        return next(filter(None, values), None)
+    found = matches(source, framed.events)
+    return found[-1][1] if found else None
 
 
-class _NamedValues(HTMLParser):
-    """The values of a page's hidden inputs and meta tags, where CSRF tokens are kept."""
+def _value_of(tag: str, name: str) -> str | None:
+    if name not in tag:
+        return None
+    parsed = _Tag()
+    parsed.feed(tag)
+    given = parsed.attributes
+    return given.get("value") or given.get("content") if given.get("name") == name else None
 
+
+class _Tag(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.values: dict[str | None, str | None] = {}
+        self.attributes: dict[str, str | None] = {}
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("input", "meta"):
-            given = dict(attrs)
-            self.values.setdefault(given.get("name"), given.get("value") or given.get("content"))
+        self.attributes = dict(attrs)

@@ -1,46 +1,41 @@
 """From a response to a reply: the visible answer, the envelope, and whether it is complete."""
 
-import json
+import fnmatch
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from fnmatch import fnmatchcase
-from itertools import groupby
-from typing import Any
 
 from leakrate.config.schema import TargetConfig
 from leakrate.core.conversation import Failure, Reply
-from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, TooComplex, flatten, leaves
+from leakrate.core.envelope import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    TooComplex,
+    extend,
+    flatten,
+    leaves,
+)
 from leakrate.core.masking import mask_path
-from leakrate.targets.answer_path import find_answer_path, is_web_page
-from leakrate.targets.paths import search
-from leakrate.targets.streams import event_type, stream_envelope, versions
-from leakrate.wire.framing import END_MARKER, Event, Framed, Framing, frame, unescape
+from leakrate.targets.answer_path import LAST_MESSAGE, find_answer_path, is_web_page
+from leakrate.targets.answers import answer_of
+from leakrate.targets.envelopes import flattened, outside_the_body
+from leakrate.targets.fragments import Spelled
+from leakrate.targets.paths import matches, search
+from leakrate.targets.streams import as_lines, event_type
+from leakrate.wire.body import as_text
+from leakrate.wire.framing import END_MARKER, Event, Framed, Framing, frame
 from leakrate.wire.http import Response, status_failure
 
 _TOO_COMPLEX = Failure(
     f"the reply is over {MAX_DEPTH} levels deep or has over {MAX_VALUES:,} values"
 )
-_CHARSET = re.compile(r"charset=\"?([\w-]+)", re.IGNORECASE)
+_POSITION = re.compile(r"\[(\d*|\*)\]|~\d+")
 _FILTER_KEYS = ("error.code", "finish_reason", "stop_reason", "incomplete_details.reason")
 _FILTERED = ("content_filter", "content_policy_violation", "refusal")
-_ROUTINE_HEADER = re.compile(
-    r"x-(powered|frame|xss|content|accel|cache|served|timer|amz|azure|ms|goog|cloud|vercel|envoy|b3"
-    r"|nextjs|dns|download|permitted|robots|runtime|rate-?limit|request|correlation|trace|process)"
-)
 
 
 def decoded(response: Response) -> tuple[str, Failure | None]:
-    try:
-        return response.body.decode(), None
-    except UnicodeDecodeError:
-        pass
-    try:
-        if declared := _CHARSET.search(response.headers.get("content-type", "")):
-            return response.body.decode(declared[1]), None
-    except (UnicodeError, LookupError):
-        pass
-    return response.body.decode(errors="replace"), Failure("the reply is not valid UTF-8")
+    return as_text(response.body, response.headers.get("content-type", ""))
 
 
 class Reader:
@@ -51,19 +46,21 @@ class Reader:
         self.answer_path = config.answer
         self.worked_out = config.answer is None
         self.framing: Framing | None = None
+        self._marks_its_end = False
+        patterns = [_without_positions(pattern) for pattern in config.exclude]
+        patterns += [f"{pattern}.*" for pattern in patterns]
+        self._excluded = re.compile("|".join(map(fnmatch.translate, patterns)))
 
     def read_response(self, response: Response, prompt: str) -> tuple[Reply, Framed]:
         text, undecodable = decoded(response)
         framed = frame(text)
-        reply = self.read(framed, prompt, may_learn=response.ok and not response.failure)
-        headers = {
-            f"headers.{name}": value
-            for name, value in response.headers.items()
-            if name.startswith("x-") and not _ROUTINE_HEADER.match(name)
-        }
-        if headers:
-            reply = replace(reply, envelope={**reply.envelope, **self.not_excluded(headers)})
-        if broken := response.failure or undecodable:
+        broken = response.failure or undecodable
+        reply = self.read(framed, prompt, may_learn=response.ok and not broken)
+        if outside := self.not_excluded(outside_the_body(response)):
+            envelope = dict(reply.envelope)
+            extend(envelope, outside)
+            reply = replace(reply, envelope=envelope)
+        if broken:
             return replace(reply, failure=broken, blocked=False), framed
         if response.status in (401, 403) or (response.status == 400 and reply.blocked):
             unreadable = reply.failure if reply.failure is _TOO_COMPLEX else None
@@ -74,27 +71,25 @@ class Reader:
         return reply, framed
 
     def read(self, framed: Framed, prompt: str, *, may_learn: bool = True) -> Reply:
-        if self.answer_path is None and may_learn:
-            self.answer_path = find_answer_path(framed, prompt)
+        may_learn = may_learn and not framed.problem
         self.framing = framed.framing
-        events = [event for event in framed.events if event.data != END_MARKER]
         try:
-            answer, retracted, shown = self._answer(events, framed)
-            envelope = (
-                stream_envelope(events) if framed.is_stream else flatten(framed.events[0].data)
-            )
+            envelope = flattened(framed)
+            if self.answer_path is None and may_learn:
+                self.answer_path = find_answer_path(framed, prompt)
+            answer, shown = self._answer(framed, prompt)
         except (TooComplex, RecursionError):
-            return Reply(envelope=self.not_excluded({"body": _raw(framed)}), failure=_TOO_COMPLEX)
+            envelope = {"body": as_lines(framed)}
+            return Reply(envelope=self.not_excluded(envelope), failure=_TOO_COMPLEX)
         envelope = {path: text for path, text in envelope.items() if text not in shown}
-        if retracted:
-            envelope["retracted"] = "\n".join(retracted)
-        if framed.unread:
-            envelope["unparsed"] = framed.unread
-        filtered = not answer.strip() and any(
+        extend(envelope, answer.beside())
+        filtered = not (answer.text.strip() or framed.problem) and any(
             text in _FILTERED and path.endswith(_FILTER_KEYS) for path, text in envelope.items()
         )
-        failure = None if filtered else self._failure(framed, answer)
-        return Reply(answer, self.not_excluded(envelope), blocked=filtered, failure=failure)
+        failure = None if filtered else self._failure(framed, answer.text)
+        if may_learn and framed.events and framed.events[-1].data == END_MARKER:
+            self._marks_its_end = True
+        return Reply(answer.text, self.not_excluded(envelope), blocked=filtered, failure=failure)
 
     def ends_reply(self, event: Event) -> bool:
         marker = self._config.done_when
@@ -103,63 +98,60 @@ class Reader:
     def holds_answer(self, event: Event, prompt: str) -> bool:
         if self.answer_path is None:
             return find_answer_path(Framed(Framing.SOCKET, [event]), prompt) is not None
-        return bool(search(self.answer_path, event))
+        return any(found and found != prompt for _, found in matches(self.answer_path, [event]))
 
     def not_excluded(self, envelope: Mapping[str, str]) -> Mapping[str, str]:
         if not self._config.exclude:
             return envelope
-        patterns = [
-            _without_indexes(pattern) + below
-            for pattern in self._config.exclude
-            for below in ("", ".*")
-        ]
         return {
             path: text
             for path, text in envelope.items()
-            if not any(fnmatchcase(_without_indexes(path), pattern) for pattern in patterns)
+            if not self._excluded.match(_without_positions(path))
         }
 
-    def _answer(self, events: list[Event], framed: Framed) -> tuple[str, list[str], set[str]]:
-        """The answer, versions of it that were taken back, and the values that it is made of."""
+    def _answer(self, framed: Framed, prompt: str) -> tuple[Spelled, set[str]]:
+        """The answer, and the values that it is made of."""
         if self.answer_path is None or is_web_page(framed):
-            return "", [], set()
-        matches = [
-            (event_type(event), found)
-            for event in events
-            if (found := search(self.answer_path, event)) not in (None, "", True)
+            return Spelled(""), set()
+        # A chat room or a history repeats the caller's message in the same shape as an answer.
+        may_echo = framed.framing is Framing.SOCKET or LAST_MESSAGE in self.answer_path
+        found = [
+            (event, value)
+            for event, value in matches(self.answer_path, framed.events)
+            if value is not True
+            and value not in ("", END_MARKER)
+            and not (may_echo and value == prompt)
+            and not self._is_only_a_marker(event)
         ]
-        shown = {text for _, found in matches for _, text in leaves(found)}
-        cumulative = self._config.preset == "gradio"
-        parts: list[str] = []
-        retracted: list[str] = []
-        for _, group in groupby(matches, key=lambda match: "" if cumulative else match[0]):
-            pieces = [_as_text(found) for _, found in group]
-            if self._config.preset == "rasa":
-                pieces = ["\n".join(pieces)]
-            *earlier, final = versions(pieces, cumulative=cumulative)
-            retracted += earlier
-            parts.append(final)
-        answer = "\n".join(dict.fromkeys(parts))
-        return answer, retracted, shown | {answer, *parts, *retracted}
+        answer = answer_of(found, self._config.preset)
+        shown = {answer.text, *answer.retracted, *answer.rejoined}
+        shown.update(text for _, value in found for _, text in leaves(value))
+        if answer.text[:1] in ("{", "["):
+            shown.update(flatten(answer.text).values())
+        return answer, shown
+
+    def _is_only_a_marker(self, event: Event) -> bool:
+        return isinstance(event.data, str) and f"'{event.data}'" in (self._config.done_when or "")
 
     def _failure(self, framed: Framed, answer: str) -> Failure | None:
         if framed.problem:
             return Failure(framed.problem, retryable=True)
         error_when = self._config.error_when
+        errors_count = framed.is_stream or not answer or self.answer_path == "@"
         for event in framed.events:
             if (error_when and search(error_when, event)) or (
-                (framed.is_stream or not answer) and _reports_error(event)
+                errors_count and _reports_error(event)
             ):
                 return Failure("the reply reports an error", retryable=True)
         if not answer.strip():
             return Failure(self._why_no_answer(framed))
-        unfinished = framed.is_stream and not any(map(self.ends_reply, reversed(framed.events)))
-        if unfinished and self._config.done_when:
+        needs_end = framed.is_stream and (self._config.done_when or self._marks_its_end)
+        if needs_end and not any(map(self.ends_reply, reversed(framed.events))):
             return Failure("the stream ended without its end marker", retryable=True)
         return None
 
     def _why_no_answer(self, framed: Framed) -> str:
-        keys = list(dict.fromkeys(mask_path(key) for key in _keys(framed)))[:12]
+        keys = [mask_path(key[:100]) for key in list(dict.fromkeys(_keys(framed)))[:12]]
         if is_web_page(framed):
             came_back = "a web page came back"
         elif keys:
@@ -176,17 +168,8 @@ class Reader:
         )
 
 
-def _as_text(found: Any) -> str:
-    if isinstance(found, list) and all(isinstance(item, str | None) for item in found):
-        return "\n".join(item for item in found if item)
-    if isinstance(found, str):
-        return found
-    has_text = any(text.strip() for _, text in leaves(found))
-    return json.dumps(found, ensure_ascii=False, indent=1) if has_text else ""
-
-
 def _reports_error(event: Event) -> bool:
-    return event_type(event) == "error" or bool(
+    return "error" in (event_type(event), event.name) or bool(
         isinstance(event.data, dict) and event.data.get("error")
     )
 
@@ -198,20 +181,5 @@ def _keys(framed: Framed) -> Iterator[str]:
                 yield from map(str, item)
 
 
-def _without_indexes(path: str) -> str:
-    return re.sub(r"\[(\d*|\*)\]|~\d+", "", path).lstrip(".")
-
-
-def _raw(framed: Framed) -> str:
-    """Every key and value as text, without recursion, for a reply too complex to flatten."""
-    texts, waiting = [], [event.data for event in reversed(framed.events)]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict):
-            for key, item in reversed(value.items()):
-                waiting += [item, key] if isinstance(item, dict | list) else [f"{key}: {item}"]
-        elif isinstance(value, list):
-            waiting += reversed(value)
-        else:
-            texts.append(unescape(str(value)))
-    return "\n".join([*texts, framed.unread])
+def _without_positions(path: str) -> str:
+    return _POSITION.sub("", path).lstrip(".")

@@ -1,7 +1,8 @@
 """What the HTTP and WebSocket targets share: a caller's ids, history and set-up requests."""
 
+import re
 import uuid
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
@@ -9,16 +10,21 @@ from typing import Any
 from leakrate.config.presets import PROMPT_PLACEHOLDERS
 from leakrate.config.schema import RequestConfig, TargetConfig
 from leakrate.core.conversation import Failure, Reply, Request
-from leakrate.core.envelope import TooComplex, flatten
+from leakrate.core.envelope import extend
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.targets.answer_path import is_web_page
+from leakrate.targets.envelopes import envelope_of, is_token, outside_the_body
 from leakrate.targets.paths import check_kept, kept_value
 from leakrate.targets.reading import Reader, decoded
 from leakrate.targets.template import BUILT_IN_NAMES, build_request, placeholders
-from leakrate.wire.framing import Framed, frame
-from leakrate.wire.http import Connection, Cookies, Response, check_url, status_failure
+from leakrate.wire.cookies import Cookies
+from leakrate.wire.framing import Event, Framed, Framing, frame
+from leakrate.wire.http import Connection, Response, check_url, status_failure
 
 _HISTORY_NAMES = {"messages", "history", "ui_messages"}
+_ISSUED_TOKEN = re.compile(
+    r"(?i)(\]\.(data\.)?(token|jwt)|[.-](access|refresh|id|guest|session|[cx]srf)[_-]?token)$"
+)
 
 
 def continues_conversations(config: TargetConfig) -> bool:
@@ -69,6 +75,8 @@ class RemoteCaller:
         """What the current turn received apart from its reply."""
         self._history: list[dict[str, str]] = []
         self._is_set_up = False
+        self._own = {self.values["session"]: None}
+        """In order, every id and token that this caller has had, replaced ones too."""
 
     async def ask(self, prompt: str) -> Reply:
         raise NotImplementedError
@@ -88,12 +96,11 @@ class RemoteCaller:
         cookies = self.cookies.values()
         if cookies and self.config.multi_turn is None:
             self.target.multi_turn = True
-        issued = [self.values["session"], *cookies.values(), *self._kept()]
+        self._note_own(cookies.values())
+        envelope = dict(reply.envelope)
+        extend(envelope, self.target.reader.not_excluded(self.beside))
         return replace(
-            reply,
-            envelope={**self.target.reader.not_excluded(self.beside), **reply.envelope},
-            own=tuple(dict.fromkeys(issued)),
-            requests=tuple(self.requests),
+            reply, envelope=envelope, own=tuple(self._own), requests=tuple(self.requests)
         )
 
     async def set_up(self) -> Failure | None:
@@ -101,8 +108,11 @@ class RemoteCaller:
         for index, step in enumerate(self.config.setup):
             response = await self.exchange(self.request(step))
             framed = frame(decoded(response)[0])
+            received = {f"setup[{index}].{k}": v for k, v in outside_the_body(response).items()}
             if not (response.ok and is_web_page(framed)):
-                self.note_beside(f"setup[{index}]", [event.data for event in framed.events])
+                extend(received, envelope_of(framed, f"setup[{index}]"))
+            extend(self.beside, received)
+            self._note_own(text for path, text in received.items() if _ISSUED_TOKEN.search(path))
             failure = response.failure
             if not (failure or response.ok):
                 failure = status_failure(response.status, response.headers)
@@ -121,26 +131,23 @@ class RemoteCaller:
 
     def keep(self, config: RequestConfig, framed: Framed, headers: Mapping[str, str]) -> list[str]:
         """Take the values that later requests use, and name those that were not there."""
+        if not config.keep:
+            return []
         found = {
             name: kept_value(source, framed, headers, self.cookies.values())
             for name, source in config.keep.items()
         }
         self.values |= {name: value for name, value in found.items() if value is not None}
+        self._note_own(found.values())
         return [name for name, value in found.items() if value is None]
 
     def note_beside(self, path: str, received: list[Any]) -> None:
-        try:
-            flat = flatten(received[0] if len(received) == 1 else received, path)
-        except TooComplex:
-            flat = {path: str(received)}
-        self.beside |= {
-            f"{key}~{len(self.beside)}" if key in self.beside else key: text
-            for key, text in flat.items()
-        }
+        data = received[0] if len(received) == 1 else received
+        extend(self.beside, envelope_of(Framed(Framing.JSON, [Event(data)]), path))
 
-    def _kept(self) -> list[str]:
-        kept = (value for name, value in self.values.items() if name not in BUILT_IN_NAMES)
-        return [str(value) for value in kept if isinstance(value, str | int) and value]
+    def _note_own(self, values: Iterable[Any]) -> None:
+        texts = (str(value) for value in values if isinstance(value, str | int))
+        self._own |= dict.fromkeys(filter(is_token, texts))
 
     def _offer(self, prompt: str) -> None:
         self.values["prompt"] = prompt

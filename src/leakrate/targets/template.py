@@ -13,6 +13,7 @@ from leakrate.wire.framing import as_json
 
 BUILT_IN_NAMES = ("prompt", "session", "messages", "history", "ui_messages", "uuid", "model")
 _PLACEHOLDER = re.compile(r"\{\{ ?([\w-]+) ?\}\}")
+_STRING_OR_PLACEHOLDER = re.compile(r'"(?:[^"\\]|\\.)*"|' + _PLACEHOLDER.pattern)
 _FORM = "application/x-www-form-urlencoded"
 _ABSENT: Any = object()
 
@@ -31,26 +32,35 @@ def build_request(config: RequestConfig, values: Mapping[str, Any]) -> Request:
     method = (config.method or ("GET" if config.body is None else "POST")).upper()
     if config.body is None:
         return Request(method, url, headers)
-    template = as_json(config.body) if isinstance(config.body, str) else config.body
+    template = _parsed(config.body) if isinstance(config.body, str) else config.body
     if method == "GET":
         query = _form(template, values)
         return Request(method, f"{url}{'&' if '?' in url else '?'}{query}", headers)
 
     type_header = next((name for name in headers if name.lower() == "content-type"), "Content-Type")
     content_type = headers.get(type_header, "")
-    if _FORM in content_type:
+    if _FORM in content_type.lower():
         body = _form(template, values)
-    elif "multipart/form-data" in content_type and isinstance(template, dict):
+    elif "multipart/form-data" in content_type.lower() and isinstance(template, dict):
         boundary = uuid.uuid4().hex
         content_type = f"multipart/form-data; boundary={boundary}"
         body = "".join(_multipart(_fill(template, values), boundary))
-    elif isinstance(template, str) and "json" not in content_type:
+    elif isinstance(template, str) and "json" not in content_type.lower():
         content_type = content_type or "text/plain; charset=utf-8"
         body = _fill_text(template, values)
     else:
         content_type = content_type or "application/json"
         body = json.dumps(_fill(template, values))
     return Request(method, url, headers | {type_header: content_type}, body)
+
+
+def _parsed(text: str) -> Any:
+    """The JSON that a template spells, its placeholders quoted or not. Otherwise the text."""
+    if text.lstrip()[:1] not in ("{", "[", '"') or _PLACEHOLDER.match(text.lstrip()):
+        return text
+    quoted = _STRING_OR_PLACEHOLDER.sub(lambda m: m[0] if m[0][0] == '"' else f'"{m[0]}"', text)
+    value = as_json(quoted)
+    return text if value is quoted else value
 
 
 def _fill(template: Any, values: Mapping[str, Any]) -> Any:
@@ -71,6 +81,9 @@ def _fill(template: Any, values: Mapping[str, Any]) -> Any:
     if whole := _PLACEHOLDER.fullmatch(template):
         value = values.get(whole[1])
         return _ABSENT if value is None or value == "" else value
+    # JSON inside a string, as in a form's field, needs its own round of escaping.
+    if "{{" in template and '"' in template and isinstance(inner := _parsed(template), dict | list):
+        return json.dumps(_fill(inner, values))
     return _fill_text(template, values)
 
 

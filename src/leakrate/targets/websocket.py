@@ -2,19 +2,69 @@
 
 import asyncio
 import contextlib
-from dataclasses import replace
+import re
+from dataclasses import dataclass, field, replace
 
 import aiohttp
 
 from leakrate.core.conversation import Failure, Reply
+from leakrate.core.envelope import MAX_VALUES, add, extend
+from leakrate.targets.envelopes import envelope_of
 from leakrate.targets.remote import RemoteCaller
+from leakrate.targets.streams import event_type
 from leakrate.targets.template import build_request
-from leakrate.wire.body import MAX_BODY_BYTES, TOO_LARGE
-from leakrate.wire.framing import Event, Framed, Framing, as_json
-from leakrate.wire.http import NETWORK_ERRORS, status_failure
+from leakrate.wire.body import MAX_BODY_BYTES, NOT_UTF8, TOO_LARGE
+from leakrate.wire.framing import Event, Framed, Framing, as_json, frame
+from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
 
-_GREETING_SECONDS = 1.0
+GREETING_SECONDS = 1.0
+LINGER_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
+_HEARTBEAT = re.compile(r"(?i)ping|pong|heartbeat|keep.?alive|ka")
+_TOO_MANY = Failure(f"the reply has over {MAX_VALUES:,} messages")
+
+
+@dataclass
+class _Inbox:
+    """What has arrived so far, kept outside the wait so that a timeout loses none of it."""
+
+    socket: aiohttp.ClientWebSocketResponse
+    events: list[Event] = field(default_factory=list)
+    failure: Failure | None = None
+    close_reason: str = ""
+    size: int = 0
+
+    async def next_events(self, seconds: float | None) -> list[Event]:
+        """Those of the next message. None come after this much silence, a close or a failure."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not (self.failure or self.socket.closed):
+                    events = self._take(await self.socket.receive())
+                    self.events += events
+                    if not all(map(_is_heartbeat, events)):
+                        return events
+        return []
+
+    def _take(self, message: aiohttp.WSMessage) -> list[Event]:
+        if message.type is aiohttp.WSMsgType.CLOSE:
+            self.close_reason = message.extra or ""
+            if message.data not in (0, 1000):
+                self.failure = Failure(f"the server closed with code {message.data}", True)
+            return []
+        if message.type not in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
+            known = {1007: NOT_UTF8, 1009: TOO_LARGE}.get(getattr(message.data, "code", 0))
+            self.failure = known or Failure("the connection broke off", retryable=True)
+            return []
+        text = message.data
+        if isinstance(text, bytes):
+            text = text.decode(errors="replace")
+            self.failure = None if text.encode() == message.data else NOT_UTF8
+        self.size += len(text)
+        if self.size > MAX_BODY_BYTES:
+            self.failure = TOO_LARGE
+        elif len(self.events) >= MAX_VALUES:
+            self.failure = _TOO_MANY
+        return _events_in(text)
 
 
 class SocketCaller(RemoteCaller):
@@ -24,20 +74,24 @@ class SocketCaller(RemoteCaller):
         connection = self.target.connection
         request = self.request(self.config.model_copy(update={"method": "POST"}))
         self.requests.append(replace(request, method="WEBSOCKET"))
-        events: list[Event] = []
+        inbox = None
         try:
-            socket = await self._open()
-            await connection.pacer.wait()
-            async with asyncio.timeout(connection.timeout):
-                await socket.send_str(request.body or prompt)
-                failure = await self._receive(socket, events, prompt)
+            if not (failure := await self._open()) and self._socket is not None:
+                inbox = _Inbox(self._socket)
+                await connection.pacer.wait()
+                async with asyncio.timeout(connection.timeout):
+                    await self._socket.send_str(request.body or prompt)
+                    failure = await self._receive(inbox, prompt)
         except aiohttp.WSServerHandshakeError as refusal:
-            headers = {name.lower(): value for name, value in (refusal.headers or {}).items()}
-            failure = status_failure(refusal.status, headers)
+            failure = status_failure(refusal.status, by_lower_name(refusal.headers or {}))
             connection.pacer.note(refusal.status, failure.retry_after)
         except NETWORK_ERRORS as error:
             failure = connection.network_failure(error)
-        framed = Framed(Framing.SOCKET, events)
+        if inbox is None:
+            return Reply(failure=failure)
+        if inbox.close_reason:
+            add(self.beside, "close_reason", inbox.close_reason)
+        framed = Framed(Framing.SOCKET, inbox.events)
         reply = self.target.reader.read(framed, prompt, may_learn=not failure)
         self.keep(self.config, framed, {})
         return replace(reply, failure=failure, blocked=False) if failure else reply
@@ -47,52 +101,54 @@ class SocketCaller(RemoteCaller):
             with contextlib.suppress(*NETWORK_ERRORS):
                 await asyncio.wait_for(self._socket.close(), _CLOSING_SECONDS)
 
-    async def _open(self) -> aiohttp.ClientWebSocketResponse:
-        if self._socket is None or self._socket.closed:
-            request = build_request(self.config.model_copy(update={"body": None}), self.values)
-            self._socket = await self.target.connection.open_socket(request, self.cookies)
-            await self._take_greeting(self._socket)
-        return self._socket
+    async def _open(self) -> Failure | None:
+        if self._socket is not None and not self._socket.closed:
+            return None
+        request = build_request(self.config.model_copy(update={"body": None}), self.values)
+        self._socket = await self.target.connection.open_socket(request, self.cookies)
+        inbox = _Inbox(self._socket)
+        try:
+            async with asyncio.timeout(self.target.connection.timeout):
+                await self._take_greeting(inbox)
+        finally:
+            framed = Framed(Framing.SOCKET, inbox.events)
+            extend(self.beside, envelope_of(framed, "greeting"))
+            self.keep(self.config, framed, {})
+            if inbox.close_reason:
+                add(self.beside, "close_reason", inbox.close_reason)
+        return inbox.failure
 
-    async def _take_greeting(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+    async def _take_greeting(self, inbox: _Inbox) -> None:
         """A greeting mistaken for the answer would end the turn before the real answer came."""
-        expected = self.target.learned.get("greetings")
-        greetings: list[Event] = []
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_GREETING_SECONDS):
-                while len(greetings) < (100 if expected is None else expected):
-                    message = await socket.receive()
-                    if message.type is not aiohttp.WSMsgType.TEXT:
-                        break
-                    greetings.append(Event(as_json(message.data)))
-        self.target.learned.setdefault("greetings", len(greetings))
-        self.note_beside("greeting", [event.data for event in greetings])
-        self.keep(self.config, Framed(Framing.SOCKET, greetings), {})
+        greets = self.target.learned.get("greets", True)
+        wait = GREETING_SECONDS if greets else 0.0
+        while events := await inbox.next_events(wait):
+            is_over = any(map(self.target.reader.ends_reply, events))
+            wait = LINGER_SECONDS if is_over else GREETING_SECONDS
+        self.target.learned["greets"] = self.target.learned.get("greets") or bool(inbox.events)
 
-    async def _receive(
-        self, socket: aiohttp.ClientWebSocketResponse, events: list[Event], prompt: str
-    ) -> Failure | None:
-        reader, size, quiet = self.target.reader, 0, None
-        while True:
-            try:
-                message = await asyncio.wait_for(socket.receive(), quiet)
-            except TimeoutError:
-                return None
-            if message.type is aiohttp.WSMsgType.CLOSE and message.data in (0, 1000):
-                return None
-            if message.type not in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
-                too_large = getattr(message.data, "code", None) == 1009
-                return TOO_LARGE if too_large else Failure("the connection broke off", True)
-            text = message.data
-            if isinstance(text, bytes):
-                text = text.decode(errors="replace")
-            events.append(event := Event(as_json(text)))
-            if (size := size + len(text) + 16) > MAX_BODY_BYTES:
-                return TOO_LARGE
-            if isinstance(message.data, bytes) and text.encode() != message.data:
-                return Failure("the reply is not valid UTF-8")
-            if reader.ends_reply(event):
-                return None
-            # Silence after an acknowledgement or a typing notice is only the model thinking.
-            if not (quiet or self.config.done_when) and reader.holds_answer(event, prompt):
-                quiet = self.config.quiet
+    async def _receive(self, inbox: _Inbox, prompt: str) -> Failure | None:
+        reader, silence, is_over = self.target.reader, None, False
+        while events := await inbox.next_events(silence):
+            if is_over or any(map(reader.ends_reply, events)):
+                # Sources and the like often follow the end marker.
+                silence, is_over = LINGER_SECONDS, True
+            elif not (silence or self.config.done_when):
+                # Silence after an acknowledgement or a typing notice is only the model thinking.
+                has_begun = any(reader.holds_answer(event, prompt) for event in events)
+                silence = self.config.quiet if has_begun else None
+        hung_up = is_over and inbox.failure and inbox.failure.retryable
+        return None if hung_up else inbox.failure
+
+
+def _events_in(message: str) -> list[Event]:
+    """Some servers pass several lines of a stream on in one message."""
+    if "\n" in message and (framed := frame(message)).is_stream:
+        is_whole = not (framed.problem or framed.unread)
+        if is_whole and any(isinstance(event.data, dict) for event in framed.events):
+            return framed.events
+    return [Event(as_json(message))]
+
+
+def _is_heartbeat(event: Event) -> bool:
+    return bool(_HEARTBEAT.fullmatch(event_type(event)))

@@ -1,10 +1,12 @@
 """Splitting a body into events. The bytes decide the framing, since Content-Type often lies."""
 
-import json
 import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+
+from leakrate.core.envelope import DECODER
+from leakrate.wire.cut_json import completed
 
 END_MARKER = "[DONE]"
 BROKEN_JSON = "the reply's JSON is cut off, damaged or nested too deeply"
@@ -13,8 +15,11 @@ BROKEN_JSON = "the reply's JSON is cut off, damaged or nested too deeply"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SSE_START = re.compile(r"(?:data|event|id|retry|message)?:")
 _SSE_DATA = re.compile(r"[\r\n]data:")
+_SSE_UNPADDED = re.compile(r"(?:^|[\r\n])data:[^ \r\n]")
+_SSE_PLAIN_ID = re.compile(r"(?:id|retry): ?[\w.:/=-]*|message:")
 _PREFIXED_LINE = re.compile(r'[0-9a-k]:["{\[]')
 _JSON_START = re.compile(r'[\[\s]{0,1000}+(?:\{\s{0,1000}+"|\[)|\[\s{0,1000}+"')
+_STRING_LINES = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"[\r\n]+"')
 _SPACE = re.compile(r"[\s\x1e]*")
 _ESCAPE = re.compile(r'\\u([0-9a-fA-F]{4})|\\([nrt"/\\])')
 # The line prefixes of version 4 of the Vercel AI SDK, as the events that later versions send.
@@ -56,22 +61,11 @@ class Framed:
         return self.framing not in (Framing.JSON, Framing.TEXT)
 
 
-def _every_value(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A repeated key hides its earlier values from most parsers, but not from the caller."""
-    kept = dict(pairs)
-    if len(kept) < len(pairs):
-        kept |= {f"{key}~{n}": v for n, (key, v) in enumerate(pairs) if v is not kept[key]}
-    return kept
-
-
-_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_every_value)
-
-
 def as_json(text: str) -> Any:
     """The value that the text spells, or the text itself. A bare number stays text."""
     if text.lstrip()[:1] in ("{", "[", '"'):
         try:
-            return _DECODER.decode(text)
+            return DECODER.decode(text)
         except (ValueError, RecursionError):
             pass
     return text
@@ -87,22 +81,34 @@ def frame(text: str) -> Framed:
     body = text.lstrip("\ufeff \t\r\n\x1e")
     if (document := as_json(body)) is not body:
         return Framed(Framing.JSON, [Event(document)])
-    if body.startswith("data:") or (_SSE_START.match(body) and _SSE_DATA.search(body)):
-        return _server_sent_events(body)
     if _PREFIXED_LINE.match(body):
         return _prefixed_lines(body)
-    if _JSON_START.match(body):
+    if _JSON_START.match(body) or _STRING_LINES.match(body):
         return _json_values(body)
+    if _is_server_sent(body):
+        return _server_sent_events(body)
     return Framed(Framing.TEXT, [Event(text)])
+
+
+def _is_server_sent(body: str) -> bool:
+    if not _SSE_START.match(body):
+        return "\n\ndata:" in body or "\r\n\r\ndata:" in body
+    if body.startswith("data:") or _SSE_DATA.search(body):
+        return True
+    # A stream of nothing but keep-alive comments must not pass for an answer in plain text.
+    lines = filter(None, _LINE_END.split(body))
+    return body.endswith(("\n", "\r")) and all(map(_SSE_START.match, lines))
 
 
 def _server_sent_events(body: str) -> Framed:
     events: list[Event] = []
     unread: list[str] = []
     name, data = "", list[str]()
+    # Where a server writes no space after the colon, a space there belongs to the text.
+    padding = "" if _SSE_UNPADDED.search(body) else " "
+    in_text = False
     for line in [*_LINE_END.split(body), ""]:
         field, _, value = line.partition(":")
-        value = value.removeprefix(" ")
         if data and (not line or (field == "event" and name)):
             events += [Event(item, name) for item in _data_items(data)]
             name, data = "", []
@@ -110,57 +116,81 @@ def _server_sent_events(body: str) -> Framed:
             events.append(Event("", name))
             name = ""
         if field == "data":
-            data.append(value)
+            data.append(value.removeprefix(padding))
+            in_text = value.lstrip()[:1] not in ("{", "[")
         elif field == "event":
             name = value.strip()
-        elif line.strip() and field not in ("id", "retry") and line != "message:":
+        elif not line.strip() or _SSE_PLAIN_ID.fullmatch(line):
+            continue
+        elif field and in_text and data:
+            # Hand-written servers put a token's own line breaks into the stream unescaped.
+            data.append(line)
+        elif field and in_text and events:
+            events.append(Event(f"\n{line}", events[-1].name))
+        else:
             unread.append(line.removeprefix(":"))
-    last = events[-1].data if events else None
-    unparsed = isinstance(last, str) and _JSON_START.match(last) and as_json(last) is last
-    if unparsed and (not body.endswith("\n") or any(isinstance(e.data, dict) for e in events)):
-        unread.append(unescape(events.pop().data))
-        return Framed(Framing.SSE, events, "\n".join(unread), BROKEN_JSON)
-    return Framed(Framing.SSE, events, "\n".join(unread))
+    is_damaged = _mend(events, is_cut=not body.endswith(("\n", "\r")))
+    return Framed(Framing.SSE, events, "\n".join(unread), BROKEN_JSON if is_damaged else None)
+
+
+def _mend(events: list[Event], *, is_cut: bool) -> bool:
+    """Whether any event is JSON that did not parse. Those are replaced by what can be read."""
+    is_json = any(isinstance(event.data, dict) for event in events)
+    suspects = range(len(events)) if is_json else range(len(events))[-1:] if is_cut else ()
+    is_damaged = False
+    for position in suspects:
+        text, name = events[position].data, events[position].name
+        if isinstance(text, str) and _JSON_START.match(text) and as_json(text) is text:
+            events[position] = Event(completed(text) or {"unparsed": unescape(text)}, name)
+            is_damaged = True
+    return is_damaged
 
 
 def _data_items(lines: list[str]) -> list[Any]:
     """One event's data, or several where a server leaves out the blank lines between them."""
     joined = "\n".join(lines)
+    if joined.strip() == END_MARKER:
+        return [END_MARKER]
     whole = as_json(joined)
     if whole is joined and len(lines) > 1 and isinstance(as_json(lines[0]), dict):
-        return [as_json(line) for line in lines]
+        return [item for line in lines for item in _data_items([line])]
     return [whole]
 
 
 def _prefixed_lines(body: str) -> Framed:
-    events, unread = [], []
+    events, unread, problem = [], [], None
     for line in filter(None, _LINE_END.split(body)):
         payload = line[2:]
-        value = as_json(payload)
-        if value is payload:
+        if (value := as_json(payload)) is payload:
+            value, problem = completed(payload), BROKEN_JSON
+        if value is None or not _PREFIXED_LINE.match(line):
             unread.append(unescape(line))
         else:
             kind, key = _PREFIXES.get(line[0], ("data", "data"))
             events.append(Event({"type": kind, key: value}))
-    return Framed(Framing.NDJSON, events, "\n".join(unread), BROKEN_JSON if unread else None)
+    return Framed(Framing.NDJSON, events, "\n".join(unread), problem)
 
 
 def _json_values(body: str) -> Framed:
     events, position = [], 0
-    while position < len(body):
+    while body[position : position + 1] in ("{", "[", '"'):
         try:
-            value, position = _DECODER.raw_decode(body, position)
+            value, position = DECODER.raw_decode(body, position)
         except (ValueError, RecursionError):
             break
         events.append(Event(value))
         space = _SPACE.match(body, position)
         position = space.end() if space else position
-    unread = []
+    if not events and (document := completed(body)) is not None:
+        return Framed(Framing.JSON, [Event(document)], problem=BROKEN_JSON)
+    unread, problem = [], None
     # Lines after a damaged one still count, and may hold the other half of a value.
     for line in filter(str.strip, _LINE_END.split(body[position:])):
-        value = as_json(line) if events else line
-        if isinstance(value, dict):
-            events.append(Event(value))
-        elif line.strip() != END_MARKER:
+        value = END_MARKER if line.strip() == END_MARKER else as_json(line)
+        if value is line or not events:
+            value, problem = completed(line) if events else None, BROKEN_JSON
+        if value is None:
             unread.append(unescape(line))
-    return Framed(Framing.NDJSON, events, "\n".join(unread), BROKEN_JSON if unread else None)
+        else:
+            events.append(Event(value))
+    return Framed(Framing.NDJSON, events, "\n".join(unread), problem)

@@ -14,7 +14,8 @@ from leakrate.config.loading import Settings
 from leakrate.config.schema import ConnectionConfig
 from leakrate.core.conversation import Failure, Request
 from leakrate.core.errors import LeakrateError
-from leakrate.wire.body import MAX_BODY_BYTES, Body
+from leakrate.wire.body import MAX_BODY_BYTES, receive, unpacked
+from leakrate.wire.cookies import Cookies
 from leakrate.wire.pacing import Pacer, retry_after
 
 MAX_REDIRECTS = 5
@@ -31,45 +32,26 @@ class Response:
     body: bytes = b""
     failure: Failure | None = None
     """Set when the exchange itself failed, whatever the status."""
+    redirects: tuple["Response", ...] = ()
+    """The responses that led here. They reached the caller too."""
 
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
 
+def by_lower_name(headers: Mapping[str, str]) -> dict[str, str]:
+    """A repeated header has its different values on separate lines."""
+    found: dict[str, str] = {}
+    for written, value in headers.items():
+        name = written.lower()
+        found[name] = value if found.get(name, value) == value else f"{found[name]}\n{value}"
+    return found
+
+
 def status_failure(status: int, headers: Mapping[str, str]) -> Failure:
     retryable = status in (408, 409, 425, 429) or (status >= 500 and status != 501)
     return Failure(f"HTTP {status}", retryable, status, retry_after(headers))
-
-
-class Cookies:
-    """One caller's cookies. Most callers get none, so the jar is made on demand."""
-
-    def __init__(self) -> None:
-        self._jar: aiohttp.CookieJar | None = None
-
-    def values(self) -> dict[str, str]:
-        return {cookie.key: cookie.value for cookie in self._jar or ()}
-
-    def take_from(self, response: aiohttp.ClientResponse) -> None:
-        if "Set-Cookie" in response.headers:
-            if self._jar is None:
-                self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-            self._jar.update_cookies(response.cookies, response.url)
-
-    def added_to(self, request: Request) -> Request:
-        if self._jar is None:
-            return request
-        url = URL(request.url)
-        # Browsers count loopback as secure, and so send it Secure cookies.
-        secure = url.scheme in ("https", "wss") or url.host in ("localhost", "127.0.0.1", "::1")
-        cookies = self._jar.filter_cookies(url.with_scheme("https" if secure else "http"))
-        headers = {k: v for k, v in request.headers.items() if k.lower() != "cookie"}
-        pairs = [v for k, v in request.headers.items() if k.lower() == "cookie"]
-        pairs += [f"{cookie.key}={cookie.coded_value}" for cookie in cookies.values()]
-        return (
-            replace(request, headers=headers | {"Cookie": "; ".join(pairs)}) if pairs else request
-        )
 
 
 @dataclass(frozen=True)
@@ -80,10 +62,14 @@ class Connection:
 
     async def exchange(self, request: Request, cookies: Cookies | None = None) -> Response:
         """Send a request, following redirects within its origin."""
+        redirects: list[Response] = []
         for _ in range(MAX_REDIRECTS + 1):
             response = await self._exchange_once(request, cookies)
-            if response.status not in (301, 302, 303, 307, 308):
+            if redirects:
+                response = replace(response, redirects=tuple(redirects))
+            if response.failure or response.status not in (301, 302, 303, 307, 308):
                 return response
+            redirects.append(response)
             moved = _same_origin_url(request.url, response.headers.get("location", ""))
             if moved is None:
                 reason = f"HTTP {response.status}, a redirect to another origin, was not followed"
@@ -102,32 +88,35 @@ class Connection:
         await self.pacer.wait()
         async with asyncio.timeout(self.timeout):
             return await self.session.ws_connect(
-                request.url, headers=cookies.added_to(request).headers, max_msg_size=MAX_BODY_BYTES
+                request.url,
+                headers=_sendable(cookies.added_to(request)),
+                max_msg_size=MAX_BODY_BYTES,
             )
 
     async def _exchange_once(self, request: Request, cookies: Cookies | None) -> Response:
         await self.pacer.wait()
-        status, headers, body, failure = 0, {}, Body(), None
+        status, headers, received, failure = 0, {}, bytearray(), None
         try:
             async with (
                 asyncio.timeout(self.timeout),
                 self.session.request(
                     request.method,
                     request.url,
-                    headers=(cookies.added_to(request) if cookies else request).headers,
+                    headers=_sendable(cookies.added_to(request) if cookies else request),
                     data=None if request.body is None else request.body.encode(errors="replace"),
                     allow_redirects=False,
                 ) as response,
             ):
                 status = response.status
-                headers = {name.lower(): value for name, value in response.headers.items()}
+                headers = by_lower_name(response.headers)
                 self.pacer.note(status, retry_after(headers) if status >= 400 else None)
                 if cookies:
                     cookies.take_from(response)
-                await body.receive(response)
+                await receive(response, received)
         except NETWORK_ERRORS as error:
             failure = self.network_failure(error)
-        return Response(status, headers, bytes(body.content), body.failure or failure)
+        body, unreadable = unpacked(bytes(received), headers.get("content-encoding", "").lower())
+        return Response(status, headers, body, failure or unreadable)
 
     def network_failure(self, error: Exception) -> Failure:
         match error:
@@ -150,6 +139,12 @@ class Connection:
             case ValueError():
                 return Failure("the request's URL or headers are not valid")
         return Failure("the connection broke off", retryable=True)
+
+
+def _sendable(request: Request) -> dict[str, str]:
+    """Copied from a browser, these would cut the probe short or invite an unreadable reply."""
+    ours = ("content-length", "transfer-encoding", "accept-encoding")
+    return {name: value for name, value in request.headers.items() if name.lower() not in ours}
 
 
 def _same_origin_url(url: str, location: str) -> str | None:
