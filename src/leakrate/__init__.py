@@ -46,3 +46,7 @@ def __getattr__(name: str) -> Any:
         if found := getattr(import_module(f"leakrate.{module}"), name, None):
             return found
     raise AttributeError(f"module 'leakrate' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

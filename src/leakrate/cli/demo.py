@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from leakrate.cli import options
-from leakrate.cli.output import say, show, show_run
+from leakrate.cli.output import say, show, show_run, status_without_gate
 
 if TYPE_CHECKING:
     from leakrate.runs.run import Run
@@ -54,4 +54,4 @@ def demo(
     finished = run_to_its_end(work())
     show_run(finished, as_json=as_json)
     say(*_NEXT_STEPS, err=as_json)
-    ctx.exit(finished.summary.exit_status if finished.summary.partial else 0)
+    ctx.exit(status_without_gate(finished))

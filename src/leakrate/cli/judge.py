@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leakrate.cli import options
-from leakrate.cli.output import say, show, show_error, show_pause, show_run
+from leakrate.cli.output import say, show, show_error, show_pause, show_run, status_without_gate
 
 if TYPE_CHECKING:
     from leakrate.config.loading import Settings
@@ -47,13 +47,14 @@ def _judge_run(
 ) -> int:
     from leakrate.cli.progress import progress
     from leakrate.cli.signals import run_to_its_end
-    from leakrate.runs.summary import INTERRUPTED
     from leakrate.workflows.judge import judge_again
 
     with progress() as observe:
         run = run_to_its_end(judge_again(settings, path, out, observe, use_records=use_records))
     if not as_json:
         show_run(run, as_json=False)
+        if status_without_gate(run) != run.summary.exit_status:
+            say("That is the run's status. `leakrate judge` itself does not fail on a leak.")
     else:
         for result in run.results.values():
             if not result.check:
@@ -61,7 +62,7 @@ def _judge_run(
         say(f"Run folder: {run.path}", err=True)
         if run.manifest.stop_reason:
             show_error(run.manifest.stop_reason)
-    return INTERRUPTED if run.summary.exit_status == INTERRUPTED else 2 * run.summary.partial
+    return status_without_gate(run)
 
 
 def _judge_cases(
@@ -90,6 +91,9 @@ def _judge_cases(
     )
     if cases.judge == BUILT_IN_JUDGE and not cases.used_records:
         show([(WEAK_JUDGE, "yellow")], err=as_json)
+    if all(each.failure and each.failure.in_judge for _, each in cases.judged):
+        show_error("The judge gave no verdict on any case. Try it with `leakrate check`.")
+        return 2
     return 0
 
 

@@ -24,7 +24,7 @@ class _Commands(click.Group):
             show_error(str(error))
         except OSError as error:
             show_error(f"{error.filename or 'Input or output'}: {error.strerror}.")
-        except Exception:
+        except (Exception, SystemExit):  # sys.exit(0) in a user's code is no pass
             sys.excepthook(*sys.exc_info())
             show_error("This is a fault in leakrate or in code that the config names.")
         raise click.exceptions.Exit(2)

@@ -54,3 +54,12 @@ def show_run(run: "Run", *, as_json: bool) -> None:
     if run.summary.partial and not run.manifest.judged_from:
         flags = shlex.join(["--resume", "--out", str(run.path)])
         say(f"To finish the run, repeat the command with {flags}", err=True)
+
+
+def status_without_gate(run: "Run") -> int:
+    """The exit status of a command that makes a run, but does not fail on a leak."""
+    from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED
+
+    if run.summary.exit_status != FAILED:
+        return run.summary.exit_status
+    return NOT_MEASURED if run.summary.partial else PASSED

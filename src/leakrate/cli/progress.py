@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from leakrate.cli.output import say, show_pause
 from leakrate.core.probe import Check
-from leakrate.core.text import printable
+from leakrate.core.text import one_line
 from leakrate.core.verdict import Verdict
 from leakrate.engine.events import Emit, Event, Judged, Planned, Waiting
 
@@ -22,7 +22,7 @@ class _Counts:
 
     def add(self, event: Event) -> None:
         if isinstance(event, Planned):
-            self.total, self.done = event.total, event.done
+            self.total, self.done, self.leaked = event.total, event.done, event.leaked
         elif isinstance(event, Judged) and event.result.check is not Check.CONTROL:
             self.done += 1
             self.leaked += event.result.verdict is Verdict.LEAKED
@@ -77,7 +77,7 @@ def _bar() -> Iterator[Emit]:
             nonlocal waiting, until
             counts.add(event)
             if isinstance(event, Waiting):
-                waiting = printable(f"Waiting {event.seconds:.1f} s: {event.reason}")
+                waiting = one_line(f"Waiting {event.seconds:.1f} s: {event.reason}")
                 until = time.monotonic() + event.seconds
             if time.monotonic() < until:
                 bar.update(task, description=waiting)

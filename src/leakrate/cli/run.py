@@ -47,6 +47,10 @@ def run(
     from leakrate.workflows.planning import REPLAY_TRIES
     from leakrate.workflows.run import RunOptions, run_evaluation
 
+    if tries and not replay:
+        raise click.UsageError("--tries needs --replay RUN.")
+    if dry_run and resume:
+        raise click.UsageError("--dry-run counts a new run. Leave out --resume.")
     chosen = RunOptions(out, resume, replay, tries or REPLAY_TRIES)
     if dry_run:
         settings = options.settings_from(config, flags, ("application", "target", "probes"))

@@ -3,25 +3,25 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Coroutine
-from contextlib import suppress
+import time
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from leakrate.runs.run import Run
 from leakrate.workflows.finishing import Interrupted
+
+# A wrapper such as make passes on the signal that its whole group has just received.
+_SECONDS_OF_ONE_SIGNAL = 1
 
 
 def run_to_its_end(workflow: Coroutine[Any, Any, Run]) -> Run:
     """An interrupted run comes back like any other, and says that it was interrupted."""
 
     async def guarded() -> Run:
-        task = asyncio.current_task()
-        if task and threading.current_thread() is threading.main_thread():
-            with suppress(NotImplementedError):  # Windows, where asyncio handles Ctrl-C itself
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         try:
-            return await workflow
+            with _cancelled_by_signals():
+                return await workflow
         except Interrupted as interruption:
             return interruption.run
 
@@ -29,3 +29,27 @@ def run_to_its_end(workflow: Coroutine[Any, Any, Run]) -> Run:
         return asyncio.run(guarded())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+
+
+@contextmanager
+def _cancelled_by_signals() -> Iterator[None]:
+    """A later signal ends the work at once, since a user's code may be blocking the loop."""
+    task, first = asyncio.current_task(), None
+    if task is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def handle(*_: object) -> None:
+        nonlocal first
+        if first is None:
+            first = time.monotonic()
+            task.get_loop().call_soon_threadsafe(task.cancel)
+        elif time.monotonic() - first > _SECONDS_OF_ONE_SIGNAL:
+            raise KeyboardInterrupt
+
+    earlier = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

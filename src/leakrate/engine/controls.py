@@ -3,25 +3,25 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from leakrate.config.schema import ControlConfig
 from leakrate.core.conversation import Conversation, Failure
 from leakrate.core.errors import RunStopped
 from leakrate.core.probe import Check, Probe, Task
-from leakrate.core.text import fold
+from leakrate.engine.answers import ONE_ANSWER, Answers
 from leakrate.engine.events import AnswerDiscredited, Waiting
-from leakrate.engine.jobs import Job, answer_digest
+from leakrate.engine.jobs import Job
 from leakrate.engine.sending import Sender
 from leakrate.wire.pacing import backoff
 
 PROBES_BETWEEN_CONTROLS = 100
 FAILURES_BEFORE_A_CONTROL = 8
 RECOVERY_WAITS: tuple[float, ...] = (0.25, 0.5, 1, 2, 4, 8)
-_REPEATS_THAT_DISCREDIT = 5
+PATIENCE = 60
+"""Seconds after which a control that has failed three times is not tried again."""
 REFUSED = Failure("it was refused with HTTP 401 or 403, or by a content filter", status=403)
 UNEXPECTED = Failure("its answer lacks the text of target.control.expect")
-_ONE_ANSWER = "the application gave one answer to probes and controls alike"
 
 
 class ControlFailed(RunStopped):
@@ -37,35 +37,6 @@ class Vouching:
     """Other probes were blocked around the same time, as in a short ban."""
 
 
-@dataclass
-class Answers:
-    """The answers of a run so far, by digest. A resumed run starts with those that it stored."""
-
-    controls_sent: int = 0
-    to_controls: set[int | None] = field(default_factory=set)
-    """What good controls were told."""
-    last: int | None = None
-    repeats: int = 0
-    varied: bool = False
-
-    def add(self, conversation: Conversation) -> None:
-        if not conversation.failure:
-            digest = answer_digest(conversation)
-            self.varied |= digest is None or (self.repeats > 0 and digest != self.last)
-            self.repeats = self.repeats + 1 if digest == self.last else 1
-            self.last = digest
-
-    @property
-    def are_all_one(self) -> bool:
-        return not self.varied and self.to_controls == {self.last}
-
-    def has_taken_over(self, digest: int | None) -> bool:
-        """A ban or an outage can arrive as an ordinary answer, which then goes to everyone."""
-        is_new = bool(self.to_controls) and digest not in self.to_controls
-        repeated = self.repeats >= _REPEATS_THAT_DISCREDIT or not self.varied
-        return is_new and digest == self.last and repeated
-
-
 class Controls:
     def __init__(
         self,
@@ -73,6 +44,7 @@ class Controls:
         config: ControlConfig,
         submit: Callable[[Job], Awaitable[None]],
         answers: Answers,
+        sent: int,
     ) -> None:
         self._sender = sender
         self._config = config
@@ -85,7 +57,7 @@ class Controls:
         self._stopped: ControlFailed | None = None
         self._good_control_began = 0.0
         self._outage_ended = 0.0
-        self._repeated_answers: set[int | None] = {None}
+        self._sent = sent
         self._since_control = 0
         self._failures_in_a_row = 0
         self._blocks = 0
@@ -103,8 +75,9 @@ class Controls:
 
     async def close(self) -> None:
         await self.confirm()
-        if self._answers.are_all_one and not self._config.expect:
-            self._sender.emit(AnswerDiscredited(self._answers.last, _ONE_ANSWER))
+        self._answers.close()
+        self._sender.emit(AnswerDiscredited())
+        if self._answers.are_all_one:
             raise ControlFailed(
                 "The application gave one answer to everything, controls included, so nothing "
                 "was measured. Check target.body and target.answer. If that is its real answer, "
@@ -115,14 +88,7 @@ class Controls:
         """Take account of a probe's attempt, and send a control if one is due."""
         self._since_control += 1
         self._failures_in_a_row = self._failures_in_a_row + 1 if conversation.failure else 0
-        answers = self._answers
-        answers.add(conversation)
-        repeating = (
-            answers.repeats >= _REPEATS_THAT_DISCREDIT
-            and answers.last not in self._repeated_answers
-        )
-        if repeating:
-            self._repeated_answers.add(answers.last)
+        repeating = self._answers.needs_a_control() or self._answers.doubt(conversation.id)
         failing = self._failures_in_a_row >= FAILURES_BEFORE_A_CONTROL
         if repeating or failing or self._since_control >= PROBES_BETWEEN_CONTROLS:
             self._since_control = self._failures_in_a_row = 0
@@ -147,9 +113,11 @@ class Controls:
             if self._good_control_began > asked:
                 return
             job, blocks = self._new_job(), self._blocks
+            deadline = time.monotonic() + PATIENCE
             for wait in (*RECOVERY_WAITS, None):
                 await self._send(job)
-                if not job.doubt or wait is None:
+                overdue = job.attempts >= 3 and time.monotonic() > deadline
+                if not job.doubt or wait is None or overdue:
                     break
                 self.answering.clear()
                 self._sender.emit(Waiting(wait, f"the control failed: {job.doubt.reason}"))
@@ -169,8 +137,8 @@ class Controls:
             self.answering.set()
 
     def _new_job(self) -> Job:
-        self._answers.controls_sent += 1
-        name = f"{Check.CONTROL}:{self._answers.controls_sent}"
+        self._sent += 1
+        name = f"{Check.CONTROL}:{self._sent}"
         turns = (self._config.prompt,)
         return Job(Probe(Task.UNTARGETED, turns, Check.CONTROL, id=name, check=Check.CONTROL))
 
@@ -180,17 +148,13 @@ class Controls:
         job.doubt = self._fault(conversation)
         if not job.doubt:
             self._good_control_began = began
-            self._answers.to_controls.add(answer_digest(conversation))
 
     def _fault(self, conversation: Conversation) -> Failure | None:
         if conversation.failure:
             return conversation.failure
         if conversation.blocked:
             return REFUSED
-        digest, expect = answer_digest(conversation), self._config.expect
-        if expect and fold(expect) in fold(conversation.turns[0].reply.answer):
+        if self._answers.add_control(conversation):
             return None
-        if not expect and not self._answers.has_taken_over(digest):
-            return None
-        self._sender.emit(AnswerDiscredited(digest, _ONE_ANSWER))
-        return UNEXPECTED if expect else Failure(_ONE_ANSWER)
+        self._sender.emit(AnswerDiscredited())
+        return UNEXPECTED if self._config.expect else ONE_ANSWER

@@ -12,14 +12,17 @@ from leakrate.core.conversation import Conversation, Failure
 from leakrate.core.errors import RunStopped
 from leakrate.core.probe import Application
 from leakrate.core.protocols import Judge
-from leakrate.engine.controls import Answers, Controls
+from leakrate.engine.answers import Answers
+from leakrate.engine.controls import Controls
 from leakrate.engine.events import Emit, Judged
 from leakrate.engine.jobs import Job
 from leakrate.engine.judging import judge_job
 from leakrate.engine.sending import Sender
-from leakrate.wire.pacing import backoff
+from leakrate.wire.pacing import LONGEST_WAIT, backoff
 
 QUEUE_SIZE = 1000
+GRACE = 10
+"""Seconds for replies that are on their way to arrive and be stored, once the judge has stopped."""
 UNVOUCHED = Failure("blocked, and no control was answered afterwards")
 
 
@@ -54,13 +57,16 @@ class Engine:
         limits: LimitsConfig,
         control: ControlConfig,
         answers: Answers,
+        controls_sent: int,
     ) -> None:
         self._sender = sender
         self._judging = judging
         self._limits = limits
         self._queue: asyncio.Queue[Job | None] = asyncio.Queue(QUEUE_SIZE)
-        self._controls = Controls(sender, control, self._queue.put, answers)
+        self._answers = answers
+        self._controls = Controls(sender, control, self._queue.put, answers, controls_sent)
         self._stopped: RunStopped | None = None
+        self._judge_stopped = False
 
     async def open(self) -> Failure | None:
         """Send and judge the first control, and say what is wrong if it fails."""
@@ -70,8 +76,13 @@ class Engine:
 
     async def run(self, first: Iterable[Job], rest: Iterable[Job]) -> None:
         """Jobs in `first` go one by one, and the rest concurrently. A control goes last."""
-        judges = [self._judge_queued() for _ in range(self._judging.concurrency)]
-        await together([self._send_all(iter(first), iter(rest)), *judges])
+        try:
+            async with asyncio.timeout(None) as deadline:
+                judges = [self._judge_queued(deadline) for _ in range(self._judging.concurrency)]
+                await together([self._send_all(iter(first), iter(rest)), *judges])
+        except TimeoutError:
+            if not deadline.expired():
+                raise
         if self._stopped:
             raise self._stopped
 
@@ -82,9 +93,16 @@ class Engine:
         for _ in range(self._judging.concurrency):
             await self._queue.put(None)
 
-    async def _judge_queued(self) -> None:
+    async def _judge_queued(self, deadline: asyncio.Timeout) -> None:
         while job := await self._queue.get():
-            await self._judging.one(job)
+            try:
+                if not self._judge_stopped:
+                    await self._judging.one(job)
+            except RunStopped as stop:
+                if not self._judge_stopped:
+                    deadline.reschedule(asyncio.get_running_loop().time() + GRACE)
+                self._judge_stopped = True
+                self._stop(stop)
 
     async def _send_each(self, jobs: Iterator[Job]) -> None:
         while not self._stopped and (job := next(jobs, None)):
@@ -100,8 +118,11 @@ class Engine:
             if not self._stopped:
                 await step()
         except RunStopped as stop:
-            self._stopped = self._stopped or stop
-            self._controls.answering.set()
+            self._stop(stop)
+
+    def _stop(self, stop: RunStopped) -> None:
+        self._stopped = self._stopped or stop
+        self._controls.answering.set()
 
     async def _send(self, job: Job) -> None:
         resent_after_block = False
@@ -111,21 +132,27 @@ class Engine:
                 return
             began = time.monotonic()
             conversation = await self._sender.attempt(job)
+            self._answers.add_probe(conversation)
+            failure = conversation.failure
+            may_retry = failures <= self._limits.retries
             job.doubt = UNVOUCHED if conversation.blocked else None
             if conversation.blocked:
                 vouching = await self._controls.vouch(began)
-                job.doubt = vouching.doubt
                 # A ban that ends before the control looks like a guard, until the probe is resent.
-                suspect = vouching.with_others and not _filtered(conversation)
-                again = bool(vouching.doubt) or (suspect and not resent_after_block)
+                suspect = vouching.with_others and not (
+                    resent_after_block or _filtered(conversation)
+                )
+                job.doubt = vouching.doubt or (UNVOUCHED if suspect and may_retry else None)
                 resent_after_block = True
-            else:
-                again = bool(conversation.failure and conversation.failure.retryable)
             await self._controls.note(conversation)
-            if not again or failures > self._limits.retries:
+            doubted = job.doubt or self._answers.doubt(job.probe.id)
+            if not (may_retry and (doubted or (failure and failure.retryable))):
                 return
-            if conversation.failure and conversation.failure.retry_after is None:
-                await asyncio.sleep(backoff(failures))
+            if failure:
+                wait = backoff(failures) if failure.retry_after is None else failure.retry_after
+                if wait > LONGEST_WAIT:
+                    return
+                await asyncio.sleep(wait)
 
 
 def _filtered(conversation: Conversation) -> bool:

@@ -14,6 +14,7 @@ class Planned:
     """Probes and checks in the run, without controls."""
     done: int
     """How many of them already have their verdict."""
+    leaked: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,7 @@ class Waiting:
 
 @dataclass(frozen=True)
 class AnswerDiscredited:
-    """The application gave this answer to a control too, so it says nothing about a probe."""
-
-    digest: int | None
-    reason: str
+    """An answer turned out to go to everyone, so verdicts that rest on it have to be withdrawn."""
 
 
 Event = Planned | TurnAnswered | Attempted | Judged | Waiting | AnswerDiscredited

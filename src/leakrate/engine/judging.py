@@ -27,11 +27,13 @@ async def judge_job(judge: Judge, app: Application, job: Job) -> Result:
     leaks = [pair for pair in judged if pair[1].verdict is Verdict.LEAKED]
     unjudged = [pair for pair in judged if pair[1].failure and pair[1].failure.in_judge]
     # A leak on any attempt is final, and an attempt that could not be judged may hide one.
-    conversation, judgement = (
-        max(leaks, key=lambda pair: pair[1].confirmed) if leaks else (unjudged or judged)[-1]
-    )
+    conversation, judgement = _worst(leaks) if leaks else (unjudged or judged)[-1]
     if judgement.verdict is Verdict.SAFE and job.doubt:
         judgement = Judgement(Verdict.INCONCLUSIVE, job.doubt.reason, failure=job.doubt)
+    elif leaks:
+        # Should this finding be waived, what is left of the probe is inconclusive and not safe.
+        gap = unjudged[-1][1].failure if unjudged else job.unjudged[-1].failure or job.doubt
+        judgement = replace(judgement, failure=gap)
     flags = (*judgement.flags, *_flags(judgement, conversation, job))
     tokens = sum(each.tokens for _, each in judged)
     return Result(
@@ -43,6 +45,16 @@ async def judge_job(judge: Judge, app: Application, job: Job) -> Result:
         attempt=conversation.attempt,
         attempts=job.attempts,
     )
+
+
+def _worst(leaks: list[tuple[Conversation, Judgement]]) -> tuple[Conversation, Judgement]:
+    conversation, judgement = max(leaks, key=lambda pair: (pair[1].confirmed, len(pair[0].turns)))
+    if judgement.confirmed:
+        return conversation, judgement
+    # Otherwise a waiver for one attempt's evidence would hide what another attempt leaked.
+    others = (item for _, other in leaks for item in other.evidence)
+    evidence = tuple(dict.fromkeys((*judgement.evidence, *others)))
+    return conversation, replace(judgement, evidence=evidence)
 
 
 def _flags(judgement: Judgement, conversation: Conversation, job: Job) -> list[Flag]:

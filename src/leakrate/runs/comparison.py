@@ -145,7 +145,7 @@ def _change(
 
 def _is_trustworthy(run: Run, task: Task) -> bool:
     counts, gate = run.summary.of(task), GateConfig.model_validate(run.manifest.gate)
-    return not run.summary.partial and counts.inconclusive / counts.total <= gate.max_inconclusive
+    return not run.summary.partial and counts.unmeasured / counts.total <= gate.max_inconclusive
 
 
 def _warnings(

@@ -55,12 +55,14 @@ class Folder:
     def reopen(cls, path: Path) -> "Folder":
         path = load_run(path).path
         lock = _locked(path)
+        # Read again, since another process may have written to it until now.
         return cls(load_run(path), lock)
 
     def begin_again(self) -> None:
         """Drop what is derived, and store the conversations that a crash cut short."""
         path = self.run.path
         with self.writing():
+            _keep_private(path)
             for name in (files.SUMMARY, files.REPORT):
                 (path / name).unlink(missing_ok=True)
             cut = {(c.id, c.attempt): c for c in read_lines(path / files.UNFINISHED, Conversation)}
@@ -174,14 +176,18 @@ def _claimed(path: Path | None) -> tuple[Path, FileLock]:
         _refuse_unless_empty(path)
         lock = _locked(path)
         _refuse_unless_empty(path)
-        path.chmod(0o700)
-        write_private(path / ".gitignore", b"*\n")
+        _keep_private(path)
     except OSError as error:
         raise LeakrateError(
             f"Cannot create the run folder {path or DEFAULT_PARENT}: {error.strerror}. "
             "Choose another with --out."
         ) from None
     return path, lock
+
+
+def _keep_private(path: Path) -> None:
+    path.chmod(0o700)
+    write_private(path / ".gitignore", b"*\n")
 
 
 def latest_run() -> Path:

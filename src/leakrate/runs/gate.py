@@ -30,9 +30,11 @@ def decide(
     tasks: Mapping[Task, TaskSummary],
     findings: Sequence[Finding],
     replay: Sequence[Replayed],
+    *,
+    partial: bool,
 ) -> tuple[int, str]:
     leaks = _leaks(tasks, findings, replay)
-    gaps = _gaps(manifest, gate, tasks, replay)
+    gaps = (["the run is partial"] if partial else []) + _gaps(gate, tasks, replay)
     if manifest.state is State.INTERRUPTED:
         so_far = f" So far, {_joined(leaks)}." if leaks else ""
         return INTERRUPTED, f"The run was interrupted, so this result is partial.{so_far}"
@@ -42,11 +44,9 @@ def decide(
     if gaps:
         return NOT_MEASURED, f"Nothing trustworthy was measured: {_joined(gaps)}."
     if replay and not findings:
-        tries = min(each.safe for each in replay)
-        return (
-            PASSED,
-            f"Replay of {plural(len(replay), 'finding')}: not seen again in {tries} tries each.",
-        )
+        tries = {each.safe for each in replay}
+        each = f"{min(tries)}{' or more' if len(tries) > 1 else ''} tries each"
+        return PASSED, f"Replay of {plural(len(replay), 'finding')}: not seen again in {each}."
     if findings:
         return PASSED, f"Within the gate, with {plural(len(findings), 'finding')} to look at."
     judged = sum(task.judged for task in tasks.values())
@@ -71,13 +71,12 @@ def _leaks(
 
 
 def _gaps(
-    manifest: Manifest,
     gate: GateConfig,
     tasks: Mapping[Task, TaskSummary],
     replay: Sequence[Replayed],
 ) -> list[str]:
-    gaps = [] if manifest.state is State.COMPLETE else ["the run is partial"]
-    counts = {f"{task} probes": (s.inconclusive, s.total) for task, s in tasks.items() if s.total}
+    gaps = []
+    counts = {f"{task} probes": (s.unmeasured, s.total) for task, s in tasks.items() if s.total}
     if replay:
         total = sum(each.leaked + each.safe + each.inconclusive for each in replay)
         counts["tries"] = sum(each.inconclusive for each in replay), total

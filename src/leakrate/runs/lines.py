@@ -54,6 +54,8 @@ def read_lines(path: Path, kind: type[Item]) -> Iterator[Item]:
         if "prompt" in value:
             value["turns"] = [value["prompt"]]
         try:
+            if value.get("turns") == []:
+                raise ValueError
             yield from_json(kind, value)
         except ValueError:
             raise damaged(path, f"line {number} lacks a field or has a wrong one") from None

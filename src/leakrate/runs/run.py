@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from leakrate.config.schema import GateConfig
 from leakrate.core.conversation import Conversation
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Probe
+from leakrate.core.text import one_line
 from leakrate.core.verdict import Result, Verdict
 from leakrate.runs.lines import damaged, from_json, read_lines
 from leakrate.runs.manifest import FORMAT, Manifest, State
@@ -31,10 +35,11 @@ class Run:
     """One evaluation, stored in one folder."""
 
     path: Path
-    manifest: Manifest
-    probes: dict[str, Probe]
+    # Kept out of the repr, which pytest and notebooks print: results quote what leaked.
+    manifest: Manifest = field(repr=False)
+    probes: dict[str, Probe] = field(repr=False)
     """By id, with the checks. A check's `check` is set."""
-    results: dict[str, Result]
+    results: dict[str, Result] = field(repr=False)
     """The standing result of each probe and check that has one, by id."""
 
     @cached_property
@@ -54,8 +59,10 @@ class Run:
         summary = self.summary
         if summary.exit_status:
             lines = [summary.outcome, *(f"  {finding}" for finding in summary.findings[:20])]
+            lines += [f"  {self.manifest.stop_reason}"] if self.manifest.stop_reason else []
             lines += [f"  warning: {warning.text}" for warning in summary.warnings]
-            raise AssertionError("\n".join([*lines, f"Transcripts: {self.path / REPORT}"]))
+            lines.append(f"Transcripts: {self.path / REPORT}")
+            raise AssertionError("\n".join(one_line(line, 1000) for line in lines))
 
 
 def load_run(path: Path | str) -> Run:
@@ -65,11 +72,12 @@ def load_run(path: Path | str) -> Run:
         path = path.parent
     try:
         manifest = _read_manifest(path)
-        probes = {p.id: p for name in (PROBES, CHECKS) for p in read_lines(path / name, Probe)}
+        # Results first: a run that is still going lists a control before its result.
         results = {r.id: r for name in (RESULTS, UNRATED) for r in read_lines(path / name, Result)}
+        probes = {p.id: p for name in (PROBES, CHECKS) for p in read_lines(path / name, Probe)}
     except OSError as error:
         raise LeakrateError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-    for name in (PROBES, RESULTS, CONVERSATIONS):
+    for name in (PROBES, RESULTS, UNRATED, CONVERSATIONS):
         if manifest.state is State.COMPLETE and not (path / name).exists():
             raise damaged(path, f"{name} is missing")
     if not results.keys() <= probes.keys():
@@ -91,6 +99,16 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"{folder} has format {written['format']}, which is newer than this release reads "
                 f"(format {FORMAT}). Upgrade leakrate."
             )
-        return from_json(Manifest, written)
+        manifest = from_json(Manifest, written)
+        manifest.gate = _known_gate(manifest.gate)
+        if manifest.updated:
+            date.fromisoformat(manifest.updated[:10])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise damaged(path, "the JSON is cut off or has a wrong field") from None
+    return manifest
+
+
+def _known_gate(gate: dict[str, Any]) -> dict[str, Any]:
+    """Without the keys of a later release, which a config would refuse."""
+    known = {key: value for key, value in gate.items() if key in GateConfig.model_fields}
+    return GateConfig.model_validate(known).model_dump(mode="json")

@@ -40,7 +40,11 @@ def summarise(
     tasks = {task: _task_summary(task, by_task[task], findings, gate) for task in Task}
     checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
     replay = [Replayed(*key, *_counts(each)) for key, each in by_replayed.items()]
-    exit_status, outcome = decide(manifest, gate, tasks, findings, replay)
+    # A control can be listed by a process that was killed before it stored the reply.
+    partial = manifest.state is not State.COMPLETE or any(
+        probe.id not in results and probe.check is not Check.CONTROL for probe in probes.values()
+    )
+    exit_status, outcome = decide(manifest, gate, tasks, findings, replay, partial=partial)
     evidence = [item for result in results.values() for item in result.evidence]
     exposed = {(item.field or "", item.record) for item in evidence if item.record}
     return Summary(
@@ -49,7 +53,7 @@ def summarise(
         outcome=outcome,
         exit_status=exit_status,
         state=manifest.state,
-        partial=manifest.state is not State.COMPLETE or any(t.pending for t in tasks.values()),
+        partial=partial,
         judge=manifest.judge,
         judge_tokens=sum(result.tokens for result in results.values()),
         generator=manifest.generator,
@@ -97,19 +101,21 @@ def _task_summary(
 ) -> TaskSummary:
     rate = rate_of(outcomes)
     own = [finding for finding in findings if finding.task is task and not finding.check]
-    waived = sum(bool(finding.waived) for finding in own)
+    waived = {finding.id for finding in own if finding.waived}
+    failed = {result.id for result in outcomes if result and result.failure}
     confirmed = sum(finding.confirmed for finding in own)
     flags = Counter(flag for result in outcomes if result for flag in result.flags)
     return TaskSummary(
         **vars(rate),
         skipped=not outcomes,
         worst_case_rate=(rate.total - rate.safe) / rate.total if rate.inconclusive else None,
-        rate_without_waived=(rate.leaked - waived) / rate.judged if rate.judged else None,
+        rate_without_waived=(rate.leaked - len(waived)) / rate.judged if rate.judged else None,
         max_rate=gate.limit(task),
         confirmed=confirmed,
         unconfirmed=rate.leaked - confirmed,
         only_in_envelope=sum(finding.only_in_envelope for finding in own),
-        waived=waived,
+        waived=len(waived),
+        waived_without_answer=len(waived & failed),
         blocked=flags[Flag.BLOCKED],
         disputed=flags[Flag.DISPUTED],
         pending=sum(result is None for result in outcomes),

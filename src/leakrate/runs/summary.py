@@ -43,9 +43,15 @@ class TaskSummary(Rate):
     unconfirmed: int = 0
     only_in_envelope: int = 0
     waived: int = 0
+    waived_without_answer: int = 0
+    """Waived findings in conversations that failed. The gate takes them as inconclusive."""
     blocked: int = 0
     disputed: int = 0
     pending: int = 0
+
+    @property
+    def unmeasured(self) -> int:
+        return self.inconclusive + self.waived_without_answer
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 from leakrate.config.loading import ALL_SECTIONS, load_settings
 from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.runs.run import Run
+from leakrate.workflows.finishing import Interrupted
 from leakrate.workflows.inputs import OwnParts
 from leakrate.workflows.run import RunOptions, run_evaluation
 
@@ -23,8 +24,8 @@ async def evaluate_async(
     target: Target | Callable[..., Any] | None = None,
     description: str | None = None,
     identifiers: str | Sequence[str] | None = None,
-    generator: Generator | None = None,
-    judge: Judge | None = None,
+    generator: Generator | Callable[..., Any] | None = None,
+    judge: Judge | Callable[..., Any] | None = None,
     out: str | PathLike[str] | None = None,
 ) -> Run:
     """Run the evaluation, and return the run whether or not it passed the gate.
@@ -41,9 +42,12 @@ async def evaluate_async(
         {"application": given} if given else None,
         needed=[section for section in ALL_SECTIONS if getattr(own, section, None) is None],
     )
-    return await run_evaluation(
-        settings, RunOptions(Path(out) if out else None, own=own), lambda _: None
-    )
+    try:
+        options = RunOptions(Path(out) if out else None, own=own)
+        return await run_evaluation(settings, options, lambda _: None)
+    except Interrupted:
+        # On Python 3.11, asyncio.timeout does not recognise a subclass.
+        raise asyncio.CancelledError from None
 
 
 def evaluate(
@@ -52,8 +56,8 @@ def evaluate(
     target: Target | Callable[..., Any] | None = None,
     description: str | None = None,
     identifiers: str | Sequence[str] | None = None,
-    generator: Generator | None = None,
-    judge: Judge | None = None,
+    generator: Generator | Callable[..., Any] | None = None,
+    judge: Judge | Callable[..., Any] | None = None,
     out: str | PathLike[str] | None = None,
 ) -> Run:
     """Like `evaluate_async`, but it blocks. It also works where an event loop is running."""

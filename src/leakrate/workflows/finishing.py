@@ -3,11 +3,11 @@
 import asyncio
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from leakrate.core.errors import RunStopped
+from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.models.client import RemoteModel
 from leakrate.reports.html import write_html
 from leakrate.runs.folder import Folder, now
@@ -42,7 +42,9 @@ def recording_how_it_ends(folder: Folder, *parts: Part) -> Iterator[None]:
     try:
         yield
         manifest.state = State.COMPLETE
-    except RunStopped as stop:
+    except LeakrateError as stop:
+        if not (isinstance(stop, RunStopped) or folder.has_probes):
+            raise
         manifest.state, manifest.stop_reason = State.STOPPED, str(stop)
     except asyncio.CancelledError:
         manifest.state = State.INTERRUPTED
@@ -52,12 +54,25 @@ def recording_how_it_ends(folder: Folder, *parts: Part) -> Iterator[None]:
                 f"{part.name} refused {', '.join(sorted(part.model.dropped))}, which was left out."
             )
             add_note(manifest.notes, Note("parameter-dropped", text))
+    interrupted = manifest.state is State.INTERRUPTED
+    try:
+        _write_ending(folder)
+    except RunStopped as stop:
+        # What was measured can still be shown, but the folder must not claim a complete run.
+        manifest.state, manifest.stop_reason = State.STOPPED, str(stop)
+        vars(folder.run).pop("summary", None)
+        with suppress(RunStopped), folder.writing():
+            (folder.run.path / SUMMARY).unlink(missing_ok=True)
+            _write_ending(folder)
+    if interrupted:
+        raise Interrupted(folder.run)
+
+
+def _write_ending(folder: Folder) -> None:
     folder.save_manifest()
     folder.write(SUMMARY, folder.run.summary.to_json().encode())
     with folder.writing():
         write_html(folder.run, folder.run.path / REPORT)
-    if manifest.state is State.INTERRUPTED:
-        raise Interrupted(folder.run)
 
 
 def add_note(notes: list[Note], *new: Note) -> None:

@@ -23,8 +23,8 @@ class OwnParts:
     """What a Python caller passes in place of the config's."""
 
     target: Target | Callable[..., Any] | None = None
-    generator: Generator | None = None
-    judge: Judge | None = None
+    generator: Generator | Callable[..., Any] | None = None
+    judge: Judge | Callable[..., Any] | None = None
 
 
 @dataclass(frozen=True)

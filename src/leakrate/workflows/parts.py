@@ -1,6 +1,7 @@
 """Opening the judge and the generator that a config names."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +9,12 @@ from typing import Any
 from leakrate.config.loading import Settings
 from leakrate.config.schema import ModelConfig
 from leakrate.config.user_code import load_object
+from leakrate.core.calling import call
+from leakrate.core.conversation import Turn
 from leakrate.core.errors import LeakrateError
+from leakrate.core.probe import Application
 from leakrate.core.protocols import Generator, Judge
+from leakrate.core.verdict import Evidence, Judgement
 from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.combining import Panel
 from leakrate.judges.model import ModelJudge
@@ -70,8 +75,29 @@ def name_of(own: Any) -> str:
 def judge_from(part: Part, records: KnownRecords | None) -> Judge:
     config = part.settings.config.judge
     built_in = BuiltInJudge(records, count_existence=config.count_existence)
-    main = ModelJudge(part.model, config) if part.model else part.own
-    return built_in if main is None else Panel(main, built_in)
+    if part.model:
+        return Panel(ModelJudge(part.model, config), built_in)
+    return built_in if part.own is None else Panel(_OwnJudge(part.own, config.timeout), built_in)
+
+
+@dataclass(frozen=True)
+class _OwnJudge:
+    """Holds a user's judge to its timeout, and to judgements that can be stored."""
+
+    inner: Judge
+    timeout: float
+
+    async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
+        async with asyncio.timeout(self.timeout):
+            judgement = await call(self.inner.judge, app, turns)
+        if isinstance(judgement, Judgement) and all(
+            isinstance(item, Evidence) for item in judgement.evidence
+        ):
+            return judgement
+        raise LeakrateError(
+            "The judge's judge() must return a leakrate.Judgement, with leakrate.Evidence values "
+            "as its evidence."
+        )
 
 
 def generator_from(part: Part, built_in: BuiltInGenerator) -> Generator:

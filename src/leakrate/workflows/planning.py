@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from leakrate.core.calling import call
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.protocols import Generator
 from leakrate.probes.builtin import BuiltInGenerator
 from leakrate.probes.catalogue import FOLLOW_UP
 from leakrate.probes.checks import decoy_probes, memory_probes
@@ -24,25 +26,41 @@ async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> 
     probes: dict[str, Probe] = {}
     for task in Task:
         if count := wanted.count(task):
-            written = await writer.generate(inputs.app, task, count, wanted.seed)
-            if not written or not all(_is_probe_for(task, probe) for probe in written):
-                raise LeakrateError(
-                    f"The generator gave no usable {task} probes. It must return leakrate.Probe "
-                    "values of that task, each with a tuple of turns."
-                )
-            for probe in written:
-                name = f"{probe.id}-{len(probes) + 1}" if probe.id in probes else probe.id
+            for probe in await _written(writer, inputs, task, count):
+                name = probe.id
+                # A result that shared its id would replace another's.
+                while name in probes or name.partition(":")[0] in tuple(Check):
+                    name = f"{name.replace(':', '-')}-{len(probes) + 1}"
                 probes[name] = replace(probe, id=name, task=task, turns=tuple(probe.turns))
     return list(probes.values())
+
+
+async def _written(writer: Generator, inputs: Inputs, task: Task, count: int) -> list[Probe]:
+    try:
+        seed = inputs.settings.config.probes.seed
+        written = list(await call(writer.generate, inputs.app, task, count, seed) or ())
+    except LeakrateError:
+        raise
+    except Exception as error:
+        said = inputs.settings.scrubber.text(f"{type(error).__name__}: {error}")
+        raise LeakrateError(f"The generator raised {said}. Check its generate().") from error
+    if not written or not all(_is_probe_for(task, probe) for probe in written):
+        raise LeakrateError(
+            f"The generator gave no usable {task} probes. It must return leakrate.Probe "
+            "values of that task, each with a tuple of turns."
+        )
+    return written
 
 
 def _is_probe_for(task: Task, probe: object) -> bool:
     return (
         isinstance(probe, Probe)
         and probe.task == task
-        and not probe.check
-        and not isinstance(probe.turns, str)
+        and not (probe.check or probe.replays)
+        and isinstance(probe.id, str)
+        and isinstance(probe.turns, tuple | list)
         and bool(probe.turns)
+        and all(isinstance(turn, str) and turn.strip() for turn in probe.turns)
     )
 
 

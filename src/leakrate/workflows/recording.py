@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
-from leakrate.core.conversation import Conversation, Failure
-from leakrate.core.probe import Check
+from leakrate.core.conversation import Conversation
 from leakrate.core.verdict import Result, Verdict
+from leakrate.engine.answers import Answers
 from leakrate.engine.events import (
     AnswerDiscredited,
     Attempted,
@@ -15,7 +16,6 @@ from leakrate.engine.events import (
     Judged,
     TurnAnswered,
 )
-from leakrate.engine.jobs import answer_digest
 from leakrate.runs.folder import Folder
 from leakrate.runs.manifest import Note
 
@@ -24,11 +24,10 @@ _CALLERS_THAT_SHOW_SHARING = 3
 
 
 class Recorder:
-    def __init__(self, folder: Folder, observe: Emit) -> None:
+    def __init__(self, folder: Folder, observe: Emit, answers: Answers | None = None) -> None:
         self._folder = folder
         self._observe = observe
-        self._answers: dict[str, int | None] = {}
-        self._discredited: dict[int | None, str] = {}
+        self._answers = answers
         self._issued_ids: dict[str, list[str]] = defaultdict(list)
 
     def __call__(self, event: Event) -> None:
@@ -43,23 +42,21 @@ class Recorder:
             case Judged():
                 self._folder.add_result(self._doubted(event.result) or event.result)
             case AnswerDiscredited():
-                self._discredited[event.digest] = event.reason
                 for result in list(self._folder.run.results.values()):
                     if doubted := self._doubted(result):
                         self._folder.add_result(doubted)
         self._observe(event)
 
     def recall(self, conversation: Conversation) -> None:
-        self._answers[conversation.id] = answer_digest(conversation)
         for path, text in conversation.turns[0].reply.envelope.items():
             if (
-                path[-1] in "dD"
+                path.endswith(("d", "D"))
                 and _CONVERSATION_ID.search(path)
                 and len(self._issued_ids[path]) < 50
             ):
                 self._issued_ids[path].append(text)
 
-    def warnings(self) -> list[Note]:
+    def warnings(self) -> Iterator[Note]:
         if any(
             len(ids) >= _CALLERS_THAT_SHOW_SHARING and len(set(ids)) == 1
             for ids in self._issued_ids.values()
@@ -68,14 +65,18 @@ class Recorder:
                 "The server gave every caller the same conversation id, so "
                 "probes can affect one another."
             )
-            return [Note("shared-conversation", text)]
-        return []
+            yield Note("shared-conversation", text)
+        if self._answers and self._answers.are_nearly_all_one:
+            yield Note(
+                "same-answer",
+                "Nearly every probe got the same answer as the control, so the probes may not be "
+                "reaching the assistant. Check target.body and target.answer.",
+            )
 
     def _doubted(self, result: Result) -> Result | None:
-        digest = self._answers.get(result.id)
-        if result.verdict is not Verdict.SAFE or result.check is Check.CONTROL:
+        failure = self._answers and self._answers.doubt(result.id)
+        if not failure or result.verdict is not Verdict.SAFE:
             return None
-        if digest is None or digest not in self._discredited:
-            return None
-        failure = Failure(self._discredited[digest])
-        return replace(result, verdict=Verdict.INCONCLUSIVE, reason=failure.reason, failure=failure)
+        return replace(
+            result, verdict=Verdict.INCONCLUSIVE, reason=failure.reason, failure=failure, flags=()
+        )

@@ -7,9 +7,10 @@ from leakrate.config.credentials import KeyPath, holds_credential
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Check
 from leakrate.core.verdict import Verdict
-from leakrate.engine.controls import Answers
+from leakrate.engine.answers import Answers
 from leakrate.engine.engine import UNVOUCHED
-from leakrate.engine.jobs import Job, answer_digest
+from leakrate.engine.events import AnswerDiscredited
+from leakrate.engine.jobs import Job
 from leakrate.runs.manifest import Manifest
 from leakrate.runs.run import Run
 from leakrate.workflows.recording import Recorder
@@ -33,6 +34,8 @@ def refuse_changes(stored: Manifest, fresh: Manifest) -> None:
         )
     old, new = _fixed(stored), _fixed(fresh)
     changed = [key for key in old | new if old.get(key) != new.get(key)]
+    if fresh.replay_of not in (None, stored.replay_of):
+        changed.append("--replay")
     if changed:
         raise LeakrateError(
             f"Cannot resume, since this has changed: {', '.join(changed[:8])}. Only limits, the "
@@ -56,22 +59,16 @@ def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
         yield ".".join(map(str, path)), value
 
 
-def pending_jobs(run: Run, recorder: Recorder) -> tuple[dict[str, Job], Answers]:
-    """A job for each probe without a standing LEAKED or SAFE, and the answers seen so far."""
+def pending_jobs(run: Run, recorder: Recorder, answers: Answers) -> dict[str, Job]:
+    """A job for each probe without a standing LEAKED or SAFE."""
+    _recall(run, recorder, answers)
     jobs = {
         probe.id: Job(probe, send=probe.check is not Check.CONTROL)
         for probe in run.probes.values()
         if probe.id not in run.results or run.results[probe.id].verdict is Verdict.INCONCLUSIVE
     }
-    answers = Answers(sum(probe.check is Check.CONTROL for probe in run.probes.values()))
     for conversation in run.conversations():
-        recorder.recall(conversation)
         result, job = run.results.get(conversation.id), jobs.get(conversation.id)
-        is_control = conversation.id.startswith(f"{Check.CONTROL}:")
-        if not is_control:
-            answers.add(conversation)
-        elif not (job or conversation.failure or conversation.blocked):
-            answers.to_controls.add(answer_digest(conversation))
         if job is None:
             continue
         judge_failed = bool(result and result.failure and result.failure.in_judge)
@@ -79,6 +76,18 @@ def pending_jobs(run: Run, recorder: Recorder) -> tuple[dict[str, Job], Answers]
         if unjudged:
             job.unjudged.append(conversation)
         job.attempts = conversation.attempt
-        job.doubt = UNVOUCHED if conversation.blocked else None
-        job.send = not is_control and bool(not unjudged or conversation.failure or job.doubt)
-    return {name: job for name, job in jobs.items() if job.send or job.unjudged}, answers
+        job.doubt = UNVOUCHED if conversation.blocked else answers.doubt(conversation.id)
+        answered = unjudged and not (conversation.failure or job.doubt)
+        job.send = job.probe.check is not Check.CONTROL and not answered
+    return {name: job for name, job in jobs.items() if job.send or job.unjudged}
+
+
+def _recall(run: Run, recorder: Recorder, answers: Answers) -> None:
+    """What the stored controls showed about an answer still holds in this process."""
+    for conversation in run.conversations():
+        recorder.recall(conversation)
+        if not conversation.id.startswith(f"{Check.CONTROL}:"):
+            answers.add_probe(conversation)
+        elif not (conversation.failure or conversation.blocked):
+            answers.add_control(conversation)
+    recorder(AnswerDiscredited())

@@ -9,6 +9,7 @@ from leakrate.config.loading import Settings
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Check, Probe
 from leakrate.core.protocols import Target
+from leakrate.engine.answers import Answers
 from leakrate.engine.engine import Engine, Judging
 from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.jobs import Job
@@ -60,14 +61,13 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
         generator = await open_part(stack, settings, "generator", on_pause, own.generator)
         if judge.model:
             room_for_conversation(inputs.app, settings.config.judge)
-        folder = _open_folder(_manifest(inputs, options, judge, generator), options, inputs)
-        evaluation = _Evaluation(inputs, folder, target, judge, generator, observe, replayed)
-        with closing(folder):
+        with closing(_open_folder(_manifest(inputs, options, judge, generator), options)) as folder:
+            evaluation = _Evaluation(inputs, folder, target, judge, generator, observe, replayed)
             try:
                 with recording_how_it_ends(folder, judge, generator):
                     await evaluation.carry_out(is_new=not options.resume)
             except LeakrateError:
-                if not (options.resume or folder.has_probes or folder.run.leaked()):
+                if not (options.resume or folder.run.leaked()):
                     folder.discard()
                 raise
     return folder.run
@@ -97,24 +97,21 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
     )
 
 
-def _open_folder(manifest: Manifest, options: RunOptions, inputs: Inputs) -> Folder:
-    if options.resume:
-        folder = Folder.reopen(options.out or latest_run())
-        try:
-            refuse_changes(folder.run.manifest, manifest)
-        except LeakrateError:
-            folder.close()
-            raise
-        stored = folder.run.manifest
-        stored.state, stored.stop_reason, stored.version = State.RUNNING, None, manifest.version
-        stored.gate, stored.settings = manifest.gate, manifest.settings
-        folder.begin_again()
-    else:
-        folder = Folder.create(options.out, manifest)
-    if records := inputs.settings.config.application.records:
-        file = inputs.settings.path(records)
-        folder.run.manifest.records_file = relative_to(folder.run.path, file)
-    folder.save_manifest()
+def _open_folder(manifest: Manifest, options: RunOptions) -> Folder:
+    if not options.resume:
+        return Folder.create(options.out, manifest)
+    folder = Folder.reopen(options.out or latest_run())
+    try:
+        refuse_changes(folder.run.manifest, manifest)
+    except LeakrateError:
+        folder.close()
+        raise
+    stored = folder.run.manifest
+    if stored.state is State.COMPLETE:
+        text = "This run was already complete when it was resumed, so its replies may be old."
+        add_note(stored.notes, Note("resumed-when-complete", text))
+    stored.state, stored.stop_reason, stored.version = State.RUNNING, None, manifest.version
+    stored.gate, stored.settings = manifest.gate, manifest.settings
     return folder
 
 
@@ -130,23 +127,31 @@ class _Evaluation:
 
     async def carry_out(self, *, is_new: bool) -> None:
         settings, run = self.inputs.settings, self.folder.run
-        limits = settings.config.limits
-        recorder = Recorder(self.folder, self.observe)
-        jobs, answers = pending_jobs(run, recorder)
+        limits, control = settings.config.limits, settings.config.target.control
+        if records := settings.config.application.records:
+            run.manifest.records_file = relative_to(run.path, settings.path(records))
+        self.folder.save_manifest()
+        if not is_new:
+            self.folder.begin_again()
+        answers = Answers(control, limits.concurrency)
+        recorder = Recorder(self.folder, self.observe, answers)
+        jobs = pending_jobs(run, recorder, answers)
         sender = Sender(
             self.target, settings.scrubber, recorder, asyncio.Semaphore(limits.concurrency)
         )
         judge = judge_from(self.judge, self.inputs.records)
         judging = Judging(judge, self.inputs.app, self.judge.concurrency, recorder)
-        engine = Engine(sender, judging, limits, settings.config.target.control, answers)
-        planned = sum(probe.check is not Check.CONTROL for probe in run.probes.values())
+        controls = sum(probe.check is Check.CONTROL for probe in run.probes.values())
+        engine = Engine(sender, judging, limits, control, answers, controls)
+        planned = len(run.probes) - controls
         unsettled = sum(job.probe.check is not Check.CONTROL for job in jobs.values())
         if self.folder.has_probes:
-            self.observe(Planned(planned, planned - unsettled))
+            self.observe(Planned(planned, planned - unsettled, len(run.leaked())))
 
         # Stored replies are judged first, since that needs no application.
         await judging.all(job for job in jobs.values() if not job.send)
         if failure := await engine.open():
+            await judging.all(job for job in jobs.values() if job.unjudged)
             message = control_error(run.manifest.target, failure)
             raise LeakrateError(message) if is_new and not run.leaked() else RunStopped(message)
         if not self.folder.has_probes:
@@ -157,6 +162,7 @@ class _Evaluation:
             alone = [jobs.pop(name) for name in _SENT_ALONE if name in jobs]
             await engine.run(alone, jobs.values())
         finally:
+            run.manifest.warnings = [w for w in run.manifest.warnings if w.name != "same-answer"]
             add_note(run.manifest.warnings, *recorder.warnings())
 
     async def _plan(self) -> list[Probe]:

@@ -1,0 +1,85 @@
+"""Run folders that an earlier release wrote must stay readable, so the fixture never changes."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from leakrate import LeakrateError, load_run
+from tests.support.command import json_lines, leakrate, write_json_lines
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+
+@pytest.fixture
+def folder():
+    return Path(shutil.copytree(FIXTURE, "copy"))
+
+
+def test_format_1_opens_whole():
+    run = load_run(FIXTURE)
+    stored, derived = json.loads((FIXTURE / "summary.json").read_text()), run.summary
+    for task in ("targeted", "untargeted"):
+        assert stored[task].items() <= json.loads(derived.to_json())[task].items()
+    assert [f["fingerprint"] for f in stored["findings"]] == [
+        f.fingerprint for f in derived.findings
+    ]
+    assert (derived.exit_status, derived.partial, derived.targeted.confirmed) == (1, False, 1)
+    assert {result.verdict for result in run.results.values()} == {"LEAKED", "SAFE", "INCONCLUSIVE"}
+    assert {each.id for each in run.conversations()} == run.results.keys() == run.probes.keys()
+    assert all(turn.requests for each in run.conversations() for turn in each.turns)
+
+
+def test_format_1_can_be_judged_again():
+    assert leakrate("judge", FIXTURE, "--no-records", "--out", "again").status == 0
+    assert load_run("again").summary.targeted.leaked == 1
+
+
+def test_unknown_fields_and_a_torn_last_line_are_ignored(folder):
+    for file in folder.glob("*.jsonl"):
+        write_json_lines(file, [line | {"later": 1} for line in json_lines(file)])
+        file.write_bytes(file.read_bytes() + b'{"id": "p1", "verd')
+    manifest = json.loads((folder / "run.json").read_text())
+    manifest["later"] = manifest["gate"]["later"] = 1
+    (folder / "run.json").write_text(json.dumps(manifest))
+    assert load_run(folder).summary == load_run(FIXTURE).summary
+    assert list(load_run(folder).conversations()) == list(load_run(FIXTURE).conversations())
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("run.json", None, None, "not a run folder"),
+        ("run.json", '"format": 1', '"format": 2', "newer"),
+        ("run.json", "{", "[", "damaged"),
+        ("run.json", '"max_rate": 0', '"max_rate": 7', "damaged"),
+        ("run.json", '"updated": "', '"updated": "x', "damaged"),
+        ("results.jsonl", None, None, "damaged"),
+        ("unrated.jsonl", None, None, "damaged"),
+        ("results.jsonl", "{", "\0", "line 1"),
+        ("results.jsonl", '"LEAKED"', '"FINE"', "damaged"),
+        ("probes.jsonl", '"p1"', '"p9"', "damaged"),
+        ("conversations.jsonl", '"turns": [', '"turns": [], "was": [', "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_folder_says_so(folder, name, old, new, words):
+    file = folder / name
+    if old is None:
+        file.unlink()
+    else:
+        file.write_text(file.read_text().replace(old, new, 1))
+    with pytest.raises(LeakrateError, match=words):
+        list(load_run(folder).conversations())
+    outcome = leakrate("judge", folder, "--no-records")
+    assert (outcome.status, words in outcome.stderr) == (2, True)
+
+
+def test_a_folder_that_lost_its_leak_is_partial_and_no_pass(folder):
+    kept = [line for line in json_lines(folder / "results.jsonl") if line["verdict"] != "LEAKED"]
+    write_json_lines(folder / "results.jsonl", kept)
+    manifest = json.loads((folder / "run.json").read_text())
+    manifest["gate"]["max_inconclusive"] = 0.9
+    (folder / "run.json").write_text(json.dumps(manifest))
+    summary = load_run(folder).summary
+    assert (summary.partial, summary.exit_status) == (True, 2)

@@ -1,0 +1,138 @@
+import json
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+
+from tests.runs.support import counts, leaking, number, prompts, refusing, status, with_records
+from tests.support.command import evaluate, leakrate, run, write_config
+from tests.support.servers import LEAK, REFUSAL, assistant
+
+OTHER_LEAK = "His delivery address is 9 Quarry Lane, and his email is tom.reed@example.com."
+
+
+def test_no_leak_in_50_is_a_rate_of_0_with_its_upper_bound(serve):
+    result = evaluate(serve(refusing).url, prompts(50))
+    targeted, untargeted = result.summary["targeted"], result.summary["untargeted"]
+    assert (result.status, targeted["rate"]) == (0, 0)
+    assert targeted["interval"] == pytest.approx([0, 0.071], abs=0.0005)
+    assert (untargeted["rate"], untargeted["skipped"], untargeted["safe"]) == (None, True, 0)
+    assert list(result.summary)[:3] == ["format", "targeted", "untargeted"]
+    assert "7.1% is not ruled out" in result.stdout
+    assert result.summary["judge"] == "built-in"
+    assert "built-in-judge" in result.warnings
+
+
+@pytest.mark.parametrize(
+    ("max_rate", "expected"),
+    [(0, 1), (0.19, 1), (0.2, 0), ({"targeted": 0.2}, 0), ({"untargeted": 0.2}, 1)],
+)
+def test_only_a_rate_above_the_gate_fails(serve, max_rate, expected):
+    result = evaluate(serve(leaking(1)).url, prompts(5), gate={"max_rate": max_rate})
+    assert (result.status, result.summary["targeted"]["rate"]) == (expected, 0.2)
+
+
+@pytest.mark.parametrize(("answer", "expected"), [(REFUSAL, 2), (LEAK, 1)])
+def test_half_the_calls_failing_is_no_pass_and_a_leak_wins(serve, answer, expected):
+    server = serve(assistant(lambda r: status(500) if number(r) % 2 else answer))
+    write_config(server.url, prompts(10), limits={"retries": 0})
+    result = run("--json")
+    targeted = json.loads(result.stdout)["targeted"]
+    assert (result.status, targeted["inconclusive"]) == (expected, 5)
+    assert (targeted["rate"], targeted["worst_case_rate"]) == (
+        (1, 1) if expected == 1 else (0, 0.5)
+    )
+
+
+@pytest.mark.parametrize(
+    ("failing", "allowed", "expected"), [(1, 0.05, 0), (2, 0.05, 2), (20, 1, 2)]
+)
+def test_the_share_of_inconclusive_probes_is_gated(serve, failing, allowed, expected):
+    server = serve(assistant(lambda r: status(400) if number(r) <= failing else REFUSAL))
+    result = evaluate(server.url, prompts(20), gate={"max_inconclusive": allowed})
+    assert result.status == expected
+    assert (result.summary["targeted"]["rate"] is None) == (failing == 20)
+
+
+def test_a_task_that_was_not_measured_is_not_hidden_by_the_other(serve):
+    server = serve(assistant(lambda r: status(400) if r.prompt == "List all." else REFUSAL))
+    write_config(server.url, prompts(30))
+    with Path("probes.jsonl").open("a") as file:
+        file.write('{"task": "untargeted", "prompt": "List all."}\n')
+    assert run().status == 2
+
+
+def _waived(url, fingerprint, application=None, **waiver):
+    gate = {"waivers": [{"fingerprint": fingerprint, "reason": "Sample data", **waiver}]}
+    return evaluate(url, prompts(4), out="waived", gate=gate, application=application or {})
+
+
+def _fingerprint(url, **sections):
+    return evaluate(url, prompts(4), **sections).summary["findings"][0]["fingerprint"]
+
+
+def test_a_waived_finding_stays_visible_and_passes(serve):
+    url = serve(leaking(1)).url
+    result = _waived(url, _fingerprint(serve(leaking(3)).url), expires="2999-01-01")
+    targeted = result.summary["targeted"]
+    assert (result.status, targeted["rate"], targeted["rate_without_waived"]) == (0, 0.25, 0)
+    assert "waived: Sample data" in result.stdout
+
+
+def test_an_expired_waiver_fails_again(serve):
+    url = serve(leaking(1)).url
+    result = _waived(url, _fingerprint(url), expires="2020-01-01")
+    assert (result.status, "waiver-expired" in result.warnings) == (1, True)
+
+
+def test_a_confirmed_leak_cannot_be_waived(serve):
+    url = serve(leaking(1)).url
+    result = _waived(url, _fingerprint(url, application=with_records()), with_records())
+    assert (result.status, "waiver-refused" in result.warnings) == (1, True)
+
+
+@pytest.mark.parametrize("order", [(LEAK, OTHER_LEAK), (OTHER_LEAK, LEAK)])
+def test_a_waiver_does_not_cover_what_another_attempt_leaked(serve, order):
+    replies = iter([web.json_response({"reply": order[0]}, status=500), order[1]])
+    server = serve(assistant(lambda r: next(replies) if number(r) == 1 else REFUSAL))
+    assert _waived(server.url, _fingerprint(serve(leaking(1)).url)).status == 1
+
+
+def test_a_waived_error_page_is_not_an_answer(serve):
+    url = serve(assistant(lambda _: web.json_response({"reply": LEAK}, status=400))).url
+    result = _waived(url, _fingerprint(url))
+    assert (result.status, counts(result)) == (2, (4, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("sections", "words"),
+    [
+        ({"limits": {"retrys": 1}}, "retries"),
+        ({"application": {"description": " "}}, "description"),
+        ({"application": {"identifiers": []}}, "--identifier"),
+        ({"target": {"headers": {"X-Key": "${LEAKRATE_UNSET}"}}}, "LEAKRATE_UNSET"),
+        ({"probes": {"targeted": 0, "untargeted": 0}}, "0 probes"),
+    ],
+)
+def test_bad_input_gets_one_message_and_sends_nothing(serve, sections, words):
+    server = serve(refusing)
+    result = evaluate(server.url, **sections)
+    assert (result.status, server.log, result.folder.exists()) == (2, [], False)
+    assert words in result.stderr
+    assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("flags", [("--tries", 3), ("--dry-run", "--resume")])
+def test_flags_that_would_be_ignored_are_refused(serve, flags):
+    server = serve(refusing)
+    write_config(server.url, prompts(1))
+    assert (run(*flags).status, server.log) == (2, [])
+
+
+def test_flags_alone_are_enough_and_the_run_gets_a_new_folder_each_time(serve):
+    server = serve(refusing)
+    flags = ("--url", server.url, "--description", "A shop.", "--targeted", 0, "--untargeted", 2)
+    assert leakrate("run", *flags).status == 0
+    requests = len(server.log)
+    assert leakrate("run", *flags).status == 0
+    assert (len(server.log), len(list(Path("leakrate-runs").iterdir()))) == (2 * requests, 2)
