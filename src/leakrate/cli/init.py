@@ -1,6 +1,103 @@
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
 import click
+
+from leakrate.cli import options
+from leakrate.cli.output import say, show, show_pause
+from leakrate.core.errors import LeakrateError
+
+_DEFAULT_OUT = Path("leakrate.yaml")
 
 
 @click.command()
-def init() -> None:
-    pass
+@click.option(
+    "--curl",
+    metavar="FILE|-|COMMAND",
+    help="A chat request from the browser's Copy as cURL. It can also be piped or pasted.",
+)
+@click.option("--message", help="The text that you typed, if its place in the request is unclear.")
+@click.option(
+    "--keep",
+    metavar="NAME",
+    multiple=True,
+    help="A cookie or token to send, as a ${VARIABLE}. Repeatable.",
+)
+@options.config_flags(*options.ABOUT_THE_APPLICATION, *options.ABOUT_THE_TARGET)
+@click.option("--out", type=options.PATH, default=_DEFAULT_OUT, help="The config (leakrate.yaml).")
+@click.option("--force", is_flag=True, help="Replace the config if it exists.")
+def init(
+    curl: str | None,
+    message: str | None,
+    keep: tuple[str, ...],
+    out: Path,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Write a config from a copied request or a URL, after one harmless message."""
+    import asyncio
+
+    from leakrate.workflows import init as workflow
+    from leakrate.workflows.init_plan import Questions, plan
+
+    if out.is_dir():
+        raise LeakrateError(f"{out} is a folder. Give --out a file, such as {out / _DEFAULT_OUT}.")
+    if out.exists() and not force:
+        raise LeakrateError(f"{out} exists. Choose another --out, or add --force.")
+    overrides = options.overrides_from(flags)
+    on_terminal = sys.stdin.isatty()
+    command = None if curl is None and flags["url"] is not None else _command(curl, on_terminal)
+    questions = Questions(_ask_text, _ask_choice, _ask_keep) if on_terminal else None
+    planned = plan(command, overrides, message, keep, questions)
+
+    async def work() -> None:
+        async for line in workflow.init(planned, out, show_pause, overwrite=force):
+            warns = line.label == workflow.WARNING
+            show([(f"{line.label:<11} {line.text}", "yellow" if warns else "")], err=warns)
+
+    try:
+        asyncio.run(work())
+    except workflow.NotAnswered as error:
+        say("", "Nothing was written. To finish it yourself, start from this:")
+        say(*error.unwritten.split("\n")[1:])
+        raise
+    run = shlex.join(["leakrate", "run", *([] if out == _DEFAULT_OUT else [str(out)])])
+    show([(f"Next: {run}", "bold green")])
+
+
+def _command(given: str | None, on_terminal: bool) -> str:
+    from leakrate.config.encodings import decode
+    from leakrate.config.files import read_text
+    from leakrate.inputs.curl import HOW_TO_COPY, MAX_BYTES
+
+    if given is not None and given != "-":
+        # A command must never be taken for a path, which an error would print.
+        is_command = re.search(r"\n|://|\s-[-A-Za-z]|^\W*curl(\.exe)?\s+['\"^]", given)
+        return given if is_command else read_text(Path(given), MAX_BYTES)
+    if on_terminal:
+        from leakrate.cli.paste import read_paste
+
+        say(f"Send your assistant a message from a private window. {HOW_TO_COPY}.")
+        return read_paste()
+    text = decode(sys.stdin.buffer.read(4 * MAX_BYTES), Path("Standard input"))
+    if not text.strip():
+        raise LeakrateError("There is no request. Pipe in a cURL command, or pass --curl or --url.")
+    return text
+
+
+def _ask_text(question: str) -> str:
+    while not (answer := str(click.prompt(question, prompt_suffix=" ")).strip()):
+        pass
+    return answer
+
+
+def _ask_choice(choices: list[str]) -> int:
+    say(*(f"  {number}. {choice}" for number, choice in enumerate(choices, 1)))
+    return int(click.prompt("Which did you type?", type=click.IntRange(1, len(choices)))) - 1
+
+
+def _ask_keep(credential: str) -> bool:
+    return click.confirm(f"Keep {credential}? A signed-in user's would authenticate the caller.")

@@ -1,0 +1,117 @@
+"""From a planned config to a written one, by way of one harmless message."""
+
+import os
+import shlex
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from leakrate.config.files import write_text
+from leakrate.core.conversation import Failure
+from leakrate.core.errors import LeakrateError
+from leakrate.core.text import one_line
+from leakrate.workflows.check import Line
+from leakrate.workflows.diagnosis import control_error
+from leakrate.workflows.init_credentials import Credentials
+from leakrate.workflows.init_file import SCHEMA_FILE, schema_text
+from leakrate.workflows.init_ids import Start, issued_id
+from leakrate.workflows.init_plan import Plan
+from leakrate.workflows.init_trial import Trial, settings_of, try_control
+from leakrate.workflows.inputs import load_inputs
+from leakrate.workflows.parts import OnPause
+
+WARNING = "Warning"
+
+
+class NotAnswered(LeakrateError):
+    def __init__(self, message: str, unwritten: str) -> None:
+        super().__init__(message)
+        self.unwritten = unwritten
+        """The config so far, for the user to finish."""
+
+
+async def init(plan: Plan, out: Path, on_pause: OnPause, *, overwrite: bool) -> AsyncIterator[Line]:
+    """Yields what it does. Nothing is written unless the control is answered."""
+    load_inputs(settings_of(plan.text(), plan.credentials.values))
+    for line in _about_credentials(plan.credentials):
+        yield line
+    trials: dict[Start, Trial] = {}
+    for start in plan.ids.starts():
+        plan.ids.start(start)
+        settings = settings_of(plan.text(), plan.credentials.values)
+        again = f" (again, {start.value})" if trials else ""
+        yield Line("Sending", settings.config.target.control.prompt + again)
+        trials[start] = trial = await try_control(settings, on_pause)
+        for line in _about_the_reply(trial):
+            yield line
+        if not trial.may_be_the_ids_fault:
+            break
+    if trial.failure:
+        plan.ids.start(plan.ids.starts()[0])
+        raise NotAnswered(_advice(plan, trial, trial.failure), _relative(plan, out).text())
+
+    keep = plan.ids.settle(start, issued_id(trial.framed, trial.reply))
+    answer = None if "preset" in plan.given else trial.answer_path
+    write_text(out, _relative(plan, out).text(keep=keep, answer=answer), overwrite=overwrite)
+    write_text(out.with_name(SCHEMA_FILE), schema_text() + "\n")
+    if trial.framed:
+        place = f", with the answer at {answer}" if answer else ""
+        yield Line("  read as", f"{trial.framed.framing}{place}")
+    for note in plan.draft.notes:
+        yield Line("Note", note)
+    yield Line("Wrote", f"{out}, and {SCHEMA_FILE} beside it for your editor")
+    for variable, source in plan.credentials.sources.items():
+        yield Line("Set", f"{variable} in the environment, to the value of {source}")
+
+
+def _about_credentials(credentials: Credentials) -> Iterator[Line]:
+    why = "A signed-in user's cookie or token would make the caller authenticated"
+    if credentials.left_out:
+        names = one_line(", ".join(credentials.left_out), 600)
+        yield Line(WARNING, f"Left out: {names}. {why}. --keep NAME keeps one.")
+    if credentials.sources:
+        names = one_line(", ".join(credentials.sources), 600)
+        yield Line(WARNING, f"Kept as variables: {names}. {why}, so be sure that these are not.")
+
+
+def _about_the_reply(trial: Trial) -> Iterator[Line]:
+    if trial.reply.answer:
+        yield Line("  answer", one_line(trial.reply.answer))
+    if trial.failure:
+        yield Line("  failed", trial.failure.reason)
+        for path, text in list(trial.reply.envelope.items())[:3]:
+            yield Line("  envelope", one_line(f"{path}: {text}"))
+
+
+def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
+    left_out = plan.credentials.left_out
+    flags = " or ".join(f"--keep {shlex.quote(name)}" for name in left_out[:8])
+    if left_out and failure.status in (401, 403, 419):
+        return (
+            f"The control to {trial.target} failed: {failure.reason}. If every anonymous visitor "
+            f"sends the same key, try {flags}. If each is issued a guest token, fetch one in "
+            "target.setup."
+        )
+    advice = [control_error(trial.target, failure)]
+    if trial.may_be_the_ids_fault:
+        if plan.ids.in_path:
+            advice.append(
+                "The id in the URL's path was replaced. If it names the assistant, give the URL "
+                "with --url. If the application issues it, open a conversation in target.setup."
+            )
+        if left_out:
+            advice.append(f"If it needs something that was left out, try {flags}.")
+        if "preset" in plan.given and "model" not in plan.given:
+            advice.append("If it needs a model name, add --model.")
+    return " ".join(advice)
+
+
+def _relative(plan: Plan, out: Path) -> Plan:
+    """The plan with the records' path as a config in that place reads it."""
+    if records := plan.application.get("records"):
+        # Windows has no relative path between two drives.
+        with suppress(ValueError):
+            records = os.path.relpath(Path(records).resolve(), out.parent.resolve())
+        return replace(plan, application=plan.application | {"records": Path(records).as_posix()})
+    return plan

@@ -1,0 +1,71 @@
+"""Sending the control with a config that is not written yet."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from leakrate.config.loading import Settings, load_settings
+from leakrate.config.yaml_file import parse_yaml
+from leakrate.core.conversation import Failure, Reply
+from leakrate.targets.opening import open_target, target_name
+from leakrate.targets.reading import Reader
+from leakrate.targets.remote import RemoteTarget
+from leakrate.wire.framing import Framed
+from leakrate.workflows.check import ask_control
+from leakrate.workflows.parts import OnPause
+
+
+@dataclass(frozen=True)
+class Trial:
+    target: str
+    reply: Reply
+    failure: Failure | None
+    framed: Framed | None
+    answer_path: str | None
+
+    @property
+    def may_be_the_ids_fault(self) -> bool:
+        """The application took the request in and would not answer it."""
+        if self.failure is None:
+            return False
+        if self.failure.status:
+            return self.failure.status in (400, 403, 404, 409, 410, 422, 500)
+        return any(self.reply.places())
+
+
+class _Remembering(Reader):
+    """The envelope's paths are for people. `keep` needs those of the events themselves."""
+
+    framed: Framed | None = None
+
+    def read(self, framed: Framed, *arguments: Any, **options: Any) -> Reply:
+        self.framed = framed
+        return super().read(framed, *arguments, **options)
+
+
+def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
+    """Read as `run` will read the file, so that what is tried is what is written."""
+    with _environment(variables):
+        return load_settings(parse_yaml(text, "The new config"))
+
+
+async def try_control(settings: Settings, on_pause: OnPause) -> Trial:
+    async with open_target(settings, on_pause) as target:
+        assert isinstance(target, RemoteTarget)
+        target.reader = reader = _Remembering(target.config)
+        reply, failure = await ask_control(settings, target)
+    return Trial(target_name(settings), reply, failure, reader.framed, reader.answer_path)
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
