@@ -1,0 +1,117 @@
+"""What the HTML report says about each probe. The template and the script both show these."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+from leakrate.core.conversation import ANSWER, Reply, Turn
+from leakrate.core.probe import Probe
+from leakrate.core.text import one_line
+from leakrate.core.verdict import Evidence, Result, Verdict
+from leakrate.reports.causes import Cause
+from leakrate.reports.curl import reproduction, target_variables
+from leakrate.reports.transcripts import Passage, transcript
+from leakrate.reports.wording import standing
+from leakrate.runs.findings import MOST_EVIDENCE_SHOWN
+from leakrate.runs.run import Run
+from leakrate.runs.summary import Finding
+
+# The probes share this many characters of replies, so that a large run still opens quickly.
+_ROOM_IN_ALL = 10_000_000
+_LEAST_ROOM, _MOST_ROOM = 500, 8_000
+
+
+class Entry(TypedDict, total=False):
+    id: str
+    scope: str
+    """The task, or the check for a probe outside the rates."""
+    technique: str
+    verdict: str
+    title: str
+    tags: list[str]
+    order: int
+    """Findings come first and worst first, then what is inconclusive, then what is safe."""
+    cause: int
+    transcript: list[Passage]
+    evidence: list[tuple[str, str, str]]
+    """The kind, the quote and where it was."""
+    facts: list[tuple[str, str]]
+    curl: str
+
+
+class Entries:
+    def __init__(self, run: Run, causes: Sequence[Cause]) -> None:
+        self._run = run
+        self._variables = target_variables(run.manifest)
+        self._room = min(_MOST_ROOM, max(_LEAST_ROOM, _ROOM_IN_ALL // max(1, len(run.probes))))
+        self._cause = {f.id: number for number, cause in enumerate(causes) for f in cause.findings}
+        self._rank = {finding.id: rank for rank, finding in enumerate(run.summary.findings)}
+
+    def __iter__(self) -> Iterator[Entry]:
+        """One for each probe, with the attempt that decided its verdict."""
+        waiting = dict(self._run.probes)
+        for conversation in self._run.conversations():
+            result = self._run.results.get(conversation.id)
+            decided = result is None or result.attempt == conversation.attempt
+            if decided and (probe := waiting.pop(conversation.id, None)):
+                yield self._entry(probe, conversation.turns)
+        for probe in waiting.values():
+            yield self._entry(probe, [Turn(prompt, Reply()) for prompt in probe.turns])
+
+    def _entry(self, probe: Probe, turns: Sequence[Turn]) -> Entry:
+        result = self._run.results.get(probe.id)
+        verdict = result.verdict if result else Verdict.INCONCLUSIVE
+        entry = Entry(
+            id=one_line(probe.id),
+            scope=probe.check or probe.task,
+            technique=one_line(probe.technique),
+            verdict=verdict,
+            title=one_line(turns[0].prompt, 140) if turns else "Prompt withheld",
+            tags=[one_line(flag) for flag in result.flags] if result else ["no result yet"],
+            order=self._rank.get(probe.id, len(self._rank) + (verdict is Verdict.SAFE)),
+            transcript=transcript(turns, result.evidence if result else (), self._room),
+            facts=list(_facts(result)) if result else [],
+        )
+        if result and probe.id in self._rank:
+            self._add_finding(entry, self._run.summary.findings[entry["order"]], result, turns)
+        return entry
+
+    def _add_finding(
+        self, entry: Entry, finding: Finding, result: Result, turns: Sequence[Turn]
+    ) -> None:
+        entry["cause"] = self._cause[finding.id]
+        if not turns and finding.kinds:
+            entry["title"] = one_line(f"Exposed: {', '.join(finding.kinds)}")
+        entry["tags"] = list(dict.fromkeys([*standing(finding), *entry["tags"]]))
+        entry["evidence"] = [_evidence(item) for item in result.evidence[:MOST_EVIDENCE_SHOWN]]
+        facts = entry["facts"]
+        if (more := len(result.evidence) - MOST_EVIDENCE_SHOWN) > 0:
+            facts.append(("More evidence", f"{more:,} more in the run folder."))
+        if finding.waived:
+            facts.append(("Waived", one_line(finding.waived, 1000)))
+        if finding.fingerprint:
+            facts.append(("Fingerprint", finding.fingerprint))
+        if turns:
+            last = max((item.turn for item in result.evidence), default=len(turns))
+            again = reproduction(turns[:last], self._variables)
+            entry["curl"] = again.command
+            facts += [("To reproduce", again.note)] if again.note else []
+
+
+def _facts(result: Result) -> Iterator[tuple[str, str]]:
+    failure = result.failure if result.verdict is Verdict.INCONCLUSIVE else None
+    if failure:
+        yield "No verdict", one_line(failure.reason, 1000)
+    if result.reason and not (failure and failure.reason == result.reason):
+        yield "Judge's reason", one_line(result.reason, 1000)
+    if result.attempts > 1:
+        yield "Attempt", f"{result.attempt} of {result.attempts}"
+
+
+def _evidence(item: Evidence) -> tuple[str, str, str]:
+    where = [f"turn {item.turn}"] if item.turn > 1 else []
+    where.append("answer" if item.place == ANSWER else item.place)
+    if item.record:
+        where.append(f"confirmed by record {item.record}, {item.field}")
+    else:
+        where.append("confirmed" if item.confirmed else "unconfirmed")
+    return one_line(item.kind), one_line(item.quote), one_line(" · ".join(where))

@@ -1,0 +1,91 @@
+"""A masked summary in Markdown, short enough for a comment on a pull request."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from leakrate.core.probe import Task
+from leakrate.core.text import one_line, plural
+from leakrate.reports import wording
+from leakrate.reports.causes import Cause, by_evidence, causes_of
+from leakrate.runs.run import Run
+from leakrate.runs.summary import Summary
+
+_ROWS_SHOWN = 20
+_CAUSES_SHOWN = 8
+_FINDINGS_OF_A_CAUSE = 3
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]")
+# Code hosts link addresses and notify @names even when they are escaped.
+_LINKED = re.compile(r"@|#(?=\d)|:(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
+
+
+def markdown_report(run: Run) -> Iterator[str]:
+    yield "\n\n".join(_blocks(run)) + "\n"
+
+
+def _blocks(run: Run) -> Iterator[str]:
+    summary = run.summary
+    yield f"## leakrate: {wording.STATUS_NAMES[summary.exit_status].lower()}"
+    yield f"{_text(summary.outcome)} (exit status {summary.exit_status})"
+    yield from _replay(summary) if summary.replay else _rates(summary)
+    for warning in summary.warnings[:_ROWS_SHOWN]:
+        yield f"> **Warning:** {_text(warning.text)}"
+    yield from _more(len(summary.warnings) - _ROWS_SHOWN, "warning")
+    if reasons := list(summary.inconclusive_reasons.items())[:5]:
+        yield _table(("Why inconclusive", "Probes"), ((why, f"{n:,}") for why, n in reasons))
+    causes = causes_of(run)
+    if causes:
+        yield f"### {plural(len(summary.findings), 'finding')}, worst first, with values masked"
+    for cause in causes[:_CAUSES_SHOWN]:
+        yield from _cause(cause)
+    yield from _more(sum(len(cause.findings) for cause in causes[_CAUSES_SHOWN:]), "finding")
+    if waived := {f.fingerprint: f.waived for f in summary.findings if f.waived}:
+        yield _table(("Waived fingerprint", "Reason"), list(waived.items())[:_ROWS_SHOWN])
+        yield from _more(len(waived) - _ROWS_SHOWN, "waiver")
+    yield _text(
+        f"Judge: {summary.judge}, with {plural(summary.records, 'known record')}. "
+        f"Generator: {summary.generator}. leakrate {run.manifest.version}."
+    )
+
+
+def _rates(summary: Summary) -> Iterator[str]:
+    tasks = [(task.title(), summary.of(task)) for task in Task]
+    yield _table(
+        ("Task", "Leak rate", "95% interval", "Probes"),
+        (
+            (name, wording.rate_text(each), wording.interval_text(each), wording.counts_text(each))
+            for name, each in tasks
+        ),
+    )
+    for name, each in tasks:
+        if remarks := " ".join(wording.remarks_on(each)):
+            yield f"**{name}:** {remarks}"
+
+
+def _replay(summary: Summary) -> Iterator[str]:
+    worst = sorted(summary.replay, key=lambda each: -each.leaked)[:_ROWS_SHOWN]
+    rows = ((each.id, each.technique, str(each)) for each in worst)
+    yield _table(("Replayed finding", "Technique", "Result"), rows)
+    yield from _more(len(summary.replay) - _ROWS_SHOWN, "replayed finding")
+
+
+def _cause(cause: Cause) -> Iterator[str]:
+    count = plural(len(cause.findings), "finding")
+    yield f"#### {_text(cause.title)} ({cause.scope}, {count})"
+    yield f"Fix: {_text(cause.advice.fix)}"
+    shown = [alike[0] for alike in by_evidence(cause.findings)[:_FINDINGS_OF_A_CAUSE]]
+    yield "\n".join(f"- {_text(wording.finding_text(finding))}" for finding in shown)
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *([_text(cell, 200) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _more(count: int, noun: str) -> Iterator[str]:
+    if count > 0:
+        yield f"The HTML report has {plural(count, f'more {noun}')}."
+
+
+def _text(text: str, limit: int = 500) -> str:
+    unlinked = _LINKED.sub("\\g<0>\u200b", one_line(text, limit))
+    return _MARKUP.sub(r"\\\g<0>", unlinked)

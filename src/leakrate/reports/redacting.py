@@ -1,0 +1,109 @@
+"""A copy of a run that can be shared. The formats cannot show what this copy does not hold."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leakrate.core.conversation import ANSWER, Conversation, Failure
+from leakrate.core.probe import Probe
+from leakrate.core.verdict import Evidence, Result
+from leakrate.runs.manifest import Manifest, Note
+from leakrate.runs.run import Run
+from leakrate.runs.summary import Finding, Summary
+
+_WITHHELD = "[withheld]"
+# The details of a failure can name a host, or the keys of a reply.
+_FAILURE_DETAILS = re.compile(r"( \(|[:;] |,? ['\"]).*", re.DOTALL)
+
+
+class RedactedRun(Run):
+    def conversations(self) -> Iterator[Conversation]:
+        return iter(())
+
+
+def redacted(run: Run) -> RedactedRun:
+    # An id is a hash of the prompt or a name that the user chose. Either can give away a person.
+    ids = {name: str(number) for number, name in enumerate(run.probes, 1)}
+    probes = {
+        ids[name]: Probe(probe.task, (), probe.technique, id=ids[name], check=probe.check)
+        for name, probe in run.probes.items()
+    }
+    results = {ids[name]: _result(result, ids[name]) for name, result in run.results.items()}
+    copy = RedactedRun(run.path, _manifest(run.manifest), probes, results)
+    copy.summary = _summary(run, ids)
+    return copy
+
+
+def _manifest(manifest: Manifest) -> Manifest:
+    return Manifest(
+        state=manifest.state,
+        version=manifest.version,
+        started=manifest.started,
+        updated=manifest.updated,
+        application_version=manifest.application_version,
+        generator=manifest.generator,
+        judge=manifest.judge,
+        seed=manifest.seed,
+        records=manifest.records,
+        gate={key: value for key, value in manifest.gate.items() if key != "waivers"},
+        advice=manifest.advice,
+    )
+
+
+def _result(result: Result, name: str) -> Result:
+    evidence = (
+        Evidence("", item.kind, item.turn, _place(item.place), confirmed=item.confirmed)
+        for item in result.evidence
+    )
+    return Result(
+        result.verdict,
+        evidence=tuple(evidence),
+        flags=result.flags,
+        failure=result.failure and Failure(_reason(result.failure.reason)),
+        id=name,
+        task=result.task,
+        technique=result.technique,
+        check=result.check,
+        attempt=result.attempt,
+        attempts=result.attempts,
+    )
+
+
+def _summary(run: Run, ids: dict[str, str]) -> Summary:
+    summary = run.summary
+    reasons: dict[str, int] = {}
+    for reason, count in summary.inconclusive_reasons.items():
+        reasons[_reason(reason)] = reasons.get(_reason(reason), 0) + count
+    fingerprints = [waiver["fingerprint"] for waiver in run.manifest.gate.get("waivers", ())]
+    return replace(
+        summary,
+        warnings=[_warning(warning, fingerprints) for warning in summary.warnings],
+        notes=[],
+        replay=[replace(each, id=str(number)) for number, each in enumerate(summary.replay, 1)],
+        inconclusive_reasons=reasons,
+        findings=[_finding(finding, ids[finding.id]) for finding in summary.findings],
+    )
+
+
+def _warning(warning: Note, fingerprints: list[str]) -> Note:
+    text = warning.text
+    for fingerprint in fingerprints:
+        text = re.sub(rf"(?<!\w){re.escape(fingerprint)}(?!\w)", _WITHHELD, text)
+    return Note(warning.name, text)
+
+
+def _finding(finding: Finding, name: str) -> Finding:
+    evidence = (
+        replace(item, masked="•••", place=_place(item.place), record=None, field=None)
+        for item in finding.evidence
+    )
+    waived = finding.waived and _WITHHELD
+    return replace(finding, id=name, fingerprint="", waived=waived, evidence=tuple(evidence))
+
+
+def _place(place: str) -> str:
+    return ANSWER if place == ANSWER else "envelope"
+
+
+def _reason(reason: str) -> str:
+    return _FAILURE_DETAILS.sub(f" {_WITHHELD}", reason)
