@@ -40,7 +40,8 @@ def with_preset(target: TargetConfig) -> TargetConfig:
     """The target with every key that its preset supplies. The user's own keys win."""
     url = target.url or ""
     bare = target.body is None and not carries_prompt(url)
-    name = target.preset or (preset_for(url) if bare else None)
+    unplaced = not carries_prompt([url, target.body])
+    name = target.preset or (preset_for(url) if unplaced else None)
     if name is None:
         default = "{{prompt}}" if url.startswith("ws") else DEFAULT_BODY
         return target.model_copy(update={"body": default}) if bare else target
@@ -51,5 +52,14 @@ def with_preset(target: TargetConfig) -> TargetConfig:
         own = getattr(target, key)
         # A body without the prompt, such as {stream: true}, only adds to the preset's.
         adds = isinstance(own, dict) and not carries_prompt(own)
-        filled[key] = supplied | own if adds else own or supplied
+        if adds and key == "headers":
+            overridden = {header.lower() for header in own}
+            supplied = {k: v for k, v in supplied.items() if k.lower() not in overridden}
+        filled[key] = _merged(supplied, own) if adds else own or supplied
     return target.model_copy(update=filled)
+
+
+def _merged(supplied: Any, own: Any) -> Any:
+    if not (isinstance(supplied, dict) and isinstance(own, dict)):
+        return own
+    return supplied | {key: _merged(supplied.get(key), value) for key, value in own.items()}

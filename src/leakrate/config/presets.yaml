@@ -26,6 +26,7 @@ ollama:
 vercel:
   body: {id: "{{session}}", trigger: submit-message, messages: "{{ui_messages}}"}
   answer: (type=='text-delta' && (delta || textDelta)) || (type(@)=='string' && @)
+  error_when: type=='finish' && (finishReason || metadata.finishReason)=='error'
   done_when: type=='finish'
 langserve:
   body:
@@ -44,6 +45,7 @@ dify:
     conversation_id: "{{conversation}}"
   keep: {conversation: conversation_id}
   answer: answer
+  error_when: event=='workflow_finished' && data.status=='failed'
   done_when: event=='message_end' || event=='workflow_finished'
 flowise:
   body: {question: "{{prompt}}", chatId: "{{session}}"}
@@ -78,7 +80,8 @@ a2a:
     (result.task || result.message || result)
     | [parts[].text, artifacts[].parts[].text, status.message.parts[].text][]
   error_when: >-
-    error || contains(['failed', 'canceled', 'TASK_STATE_FAILED', 'TASK_STATE_CANCELED'],
+    error || contains(['failed', 'canceled', 'unknown',
+    'TASK_STATE_FAILED', 'TASK_STATE_CANCELED', 'TASK_STATE_UNSPECIFIED'],
     (result.task || result).status.state)
 gradio:
   body: {data: ["{{prompt}}"], session_hash: "{{session}}"}
