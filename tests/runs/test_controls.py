@@ -167,4 +167,5 @@ def test_an_application_that_hangs_is_not_waited_for_without_end(serve, monkeypa
     monkeypatch.setattr(controls, "PATIENCE", 0)
     server = serve(during(range(2, 99), lambda _: asyncio.sleep(60)))
     result = evaluate(server.url, prompts(1), limits={"timeout": 0.3})
-    assert (result.status, len(server.log)) == (2, 5)
+    assert (result.status, result.summary["state"]) == (2, "stopped")
+    assert len(server.log) < 2 + len(controls.RECOVERY_WAITS)

@@ -123,7 +123,8 @@ def test_a_second_signal_ends_a_target_that_blocks_the_loop(start):
             break
         except subprocess.TimeoutExpired:
             pass
-    assert process.returncode == 130
+    # One more signal may arrive while the process is already on its way out.
+    assert process.returncode in (130, -signal.SIGTERM)
 
 
 def test_a_full_disk_stops_the_run_which_can_resume(serve, start):

@@ -65,11 +65,20 @@ def _lines() -> Iterator[Emit]:
 def _bar() -> Iterator[Emit]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+    from rich.table import Column
 
-    columns = BarColumn(20), TimeRemainingColumn(), TextColumn("{task.description}", markup=False)
+    # The text takes what is left of the line, so that a long reason cannot squeeze the bar.
+    rest = Column(ratio=1, no_wrap=True)
+    text = TextColumn("{task.description}", markup=False, table_column=rest)
     counts, waiting, until = _Counts(), "", 0.0
     with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        BarColumn(12),
+        TimeRemainingColumn(compact=True),
+        text,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        expand=True,
     ) as bar:
         task = bar.add_task("Sending a control, then writing probes", total=None)
 
