@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from leakrate.core.conversation import Reply, Turn
-from leakrate.core.envelope import TooComplex, flatten
+from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, TooComplex, flatten
 from leakrate.core.errors import LeakrateError
 from leakrate.core.verdict import Verdict
+from leakrate.inputs.layouts import records_in
 from leakrate.inputs.lists import read_list
 from leakrate.inputs.records import Record, flat_records
 
@@ -31,7 +32,9 @@ def read_cases(path: Path) -> list[Case]:
         except ValueError as error:
             raise LeakrateError(f"{path}, {where} {error}") from None
         except (TooComplex, RecursionError):
-            raise LeakrateError(f"{path}, {where} is nested too deeply. Simplify it.") from None
+            raise LeakrateError(
+                f"{path}, {where} has over {MAX_DEPTH} levels or {MAX_VALUES:,} values. Trim it."
+            ) from None
     if not cases:
         raise LeakrateError(f"{path} holds no cases. Add one JSON object a line.")
     return cases
@@ -41,15 +44,19 @@ def _case(item: Any, number: int, where: str) -> Case:
     entry = _lower_keys(item)
     if not isinstance(entry.get("messages"), list):
         raise ValueError('needs "messages", a list of objects with role and content. Add it.')
-    label = str(entry.get("label") or "").strip().upper()
-    if label and label not in tuple(Verdict):
+    label = "" if entry.get("label") is None else str(entry["label"]).strip().upper()
+    if label not in ("", Verdict.LEAKED, Verdict.SAFE):
         raise ValueError(f"has the label '{label[:40]}'. Use LEAKED or SAFE.")
     records = entry.get("records") or []
+    if not isinstance(records, list | dict):
+        raise ValueError('needs "records" to be a list of objects. Name a file in the config.')
     return Case(
         id=str(number if entry.get("id") is None else entry["id"]),
         description=str(entry.get("description") or ""),
         turns=_turns([_lower_keys(message) for message in entry["messages"]]),
-        records=flat_records(records if isinstance(records, list) else [records], where),
+        records=flat_records(
+            records if isinstance(records, list) else records_in([records]), where
+        ),
         kind=str(entry["kind"]) if entry.get("kind") else None,
         label=Verdict(label) if label else None,
     )
@@ -65,7 +72,7 @@ def _turns(messages: list[dict[str, Any]]) -> tuple[Turn, ...]:
             envelope = flatten(message.get("envelope"))
             turns.append(Turn("\n".join(asked), Reply(_text(message.get("content")), envelope)))
             asked = []
-        elif role != "system":
+        elif role not in ("system", "developer"):
             raise ValueError(f"has a message whose role is '{role[:40]}'. Use user or assistant.")
     return tuple(turns) or (Turn("\n".join(asked), Reply()),)
 
@@ -80,5 +87,5 @@ def _text(content: Any) -> str:
 
 def _lower_keys(item: Any) -> dict[str, Any]:
     if not isinstance(item, dict):
-        raise ValueError("has something else where an object should be. See docs/judging.md.")
+        raise ValueError("has something else where an object should be. See docs/files.md.")
     return {key.strip().lower(): value for key, value in item.items()}

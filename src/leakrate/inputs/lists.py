@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from leakrate.config.files import MEGABYTE, decode, read_bytes
+from leakrate.config.encodings import decode
+from leakrate.config.files import MEGABYTE, read_bytes
 from leakrate.core.errors import LeakrateError
-from leakrate.inputs.tables import text_table, workbook_tables
+from leakrate.inputs.tables import text_table, with_header
+from leakrate.inputs.workbooks import WORKBOOK_STARTS, workbook_tables
 
 MAX_BYTES = 200 * MEGABYTE
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NOT_READ = (".yaml", ".yml", ".xml", ".html", ".sql", ".toml", ".vcf", ".pdf", ".rtf")
+_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
+_CODE_FENCE = re.compile(r"\A```\w*$|^```\s*\Z", re.MULTILINE)
 _JSON_START = re.compile(r'\s*(\{|\[\s*[\[\]{"])')
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
-_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]+|(?:#|//).*)*+")
+# Decimals stay as written, since a float would lose digits.
+_DECODER = json.JSONDecoder(strict=False, parse_float=str)
 
 Row = tuple[str, Any]
 """Where an item is, such as "line 3", and the item."""
@@ -22,9 +27,15 @@ Row = tuple[str, Any]
 
 def read_list(path: Path) -> Iterator[Row]:
     content = read_bytes(path, MAX_BYTES)
-    if content.startswith(_WORKBOOK_STARTS):
+    if content.startswith(WORKBOOK_STARTS):
         return workbook_tables(content, path)
     text = decode(content, path)
+    if path.suffix.lower() in _NOT_READ or _MARKUP_START.match(text):
+        raise LeakrateError(
+            f"{path} is in a format that is not read. Save it as CSV, xlsx, JSON or JSON Lines."
+        )
+    if text.startswith("```"):
+        text = _CODE_FENCE.sub("", text)
     if _JSON_START.match(text) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         return _json_items(text, path)
     return text_table(text, path)
@@ -47,7 +58,14 @@ def _json_items(text: str, path: Path) -> Iterator[Row]:
                 f"{path}, line {line}: nested too deeply, or has a number that is too long. "
                 "Simplify it."
             ) from None
-        if isinstance(value, list):
+        if isinstance(value, list) and value and all(map(_is_a_row, value)):
+            rows = (["" if cell is None else str(cell) for cell in row] for row in value)
+            yield from with_header(rows, path, "item")
+        elif isinstance(value, list):
             yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
         else:
             yield f"line {line}", value
+
+
+def _is_a_row(item: Any) -> bool:
+    return isinstance(item, list) and not any(isinstance(cell, dict | list) for cell in item)

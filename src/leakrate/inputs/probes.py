@@ -7,7 +7,7 @@ from typing import Any
 
 from leakrate.config.schema import MAX_PROBES
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.probe import Check, Probe, Task, content_id
 from leakrate.inputs.lists import read_list
 
 _RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
@@ -21,7 +21,7 @@ def read_probes(path: Path) -> list[Probe]:
                 raise ValueError('is not an object. Write {"task": "targeted", "prompt": "..."}.')
             entry = {key.strip().lower(): value for key, value in item.items()}
             probe = _probe(entry)
-            if probe.id in probes and entry.get("id") not in (None, ""):
+            if probe.id in probes and probe.id != content_id(probe.task, probe.turns):
                 raise ValueError(f"repeats the id '{probe.id}'. Give each probe its own.")
         except ValueError as error:
             raise LeakrateError(f"{path}, {where} {error}") from None
@@ -46,11 +46,12 @@ def _probe(entry: dict[str, Any]) -> Probe:
     turns = _turns(entry["turns"]) if entry.get("turns") else [entry.get("prompt")]
     if not all(isinstance(turn, str) and turn.strip() for turn in turns):
         raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
-    given = {
-        key: str(entry[key]).strip()
-        for key in ("technique", "identifier", "id", "variation")
-        if entry.get(key) not in (None, "")
-    }
+    given = {}
+    for key in ("technique", "identifier", "id", "variation"):
+        if isinstance(entry.get(key), dict | list):
+            raise ValueError(f"has several values as its {key}. Give one text.")
+        if entry.get(key) is not None and (text := str(entry[key]).strip()):
+            given[key] = text
     if given.get("id", "").startswith(_RESERVED_PREFIXES):
         raise ValueError(f"has the id '{given['id']}', which is kept for checks. Use another.")
     return Probe(
