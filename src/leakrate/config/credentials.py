@@ -1,54 +1,92 @@
 """Which parts of a config are credentials."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_plus
+
+from leakrate.core.masking import looks_secret
 
 KeyPath = tuple[str | int, ...]
+Span = tuple[int, int]
 
 REDACTED = "[redacted]"
-_SECRET_NAME = re.compile(
-    r"authori[sz]|(^|[_-])auth($|[_-])|cookie|secret|passw|passphrase|credential|signature|bearer"
-    r"|(^|[_-]|api|app|access)key$|token$|jwt|csrf|xsrf|^sig$|^code$",
-    re.IGNORECASE,
-)
-_PARAMETER = re.compile(r"""(?:^|[?&{,]\s{0,9})"?([\w-]{1,60})(?:=|": ?")([^&#"]+)""")
-_URL_PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
-
-
-def looks_secret(name: str) -> bool:
-    return bool(_SECRET_NAME.search(name))
+CONNECTING_SECTIONS = ("target", "judge", "generator")
+_URL_KEYS = ("url", "base_url", "proxy")
+_PARAMETER = re.compile(r"(?:^|[?&#])([\w.-]{1,60})=([^&#]+)")
+_JSON_PAIR = re.compile(r'"([\w.-]{1,60})"\s*+:\s*+(?:"((?:[^"\\]|\\.)*+)"|(\d+))')
+_COOKIE = re.compile(r"=\s*+([^;]{8,})")
+_SCHEME = re.compile(r"^\w+ (\S+)$")
+# What follows the colon is a password unless it is a port, even with a / or # left unescaped.
+_USER_INFO = re.compile(r"(?:\w+://)?+([^/?#:[]*)(?::((?!\d+[/?#]).*|[^/?#]*))?@")
+_ISSUED_KEY = re.compile(r"(sk[-_]|ghp_|xox[abp]-|AKIA|AIza|hf_|eyJ)[\w.-]{16,}")
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=.-]{16,}")
 
 
 def holds_credential(path: KeyPath) -> bool:
     """Whether the whole value at this path is a credential."""
-    return path[0] in ("target", "judge", "generator") and (
-        "keep" not in path and looks_secret(str(path[-1])) and path[-1] != "client_key"
-    )
+    names = [step for step in path[1:] if isinstance(step, str) and step != "value"]
+    if path[0] not in CONNECTING_SECTIONS or not names or "keep" in names:
+        return False
+    return looks_secret(names[-1]) and names != ["client_key"]
 
 
 def credentials_in(path: KeyPath, text: str) -> Iterator[str]:
-    """Each credential in a config value, and each part of it that may be repeated alone."""
-    if holds_credential(path):
-        parts = [text, *re.findall(r"^\w+ (\S+)$", text)]
-        if str(path[-1]).lower() == "cookie":
-            values = (pair.partition("=")[2].strip() for pair in text.split(";"))
-            parts += [value for value in values if len(value) >= 8]
-    elif path[-1] in ("url", "base_url", "proxy", "body"):
-        parts = _URL_PASSWORD.findall(text)
-        parts += [value for name, value in _PARAMETER.findall(text) if looks_secret(name)]
-        parts += map(unquote, list(parts))
-    else:
-        parts = []
+    """Each credential in a config value, and each form in which it may be repeated."""
+    parts = [text[start:end] for start, end in _spans(path, text)]
+    if not holds_credential(path):
+        parts += [decode(part) for part in parts for decode in (unquote, unquote_plus)]
+    if path[-1] in _URL_KEYS and (user_info := _USER_INFO.match(text)):
+        basic = unquote(f"{user_info[1]}:{user_info[2] or ''}")
+        parts.append(b64encode(basic.encode(errors="replace")).decode())
+    return (part for part in dict.fromkeys(parts) if len(part) >= 3)
+
+
+def redacted(path: KeyPath, text: str, is_variable: Callable[[str], bool]) -> str:
+    """A config value without the credentials that are written out in it."""
+    pieces, position = [], 0
+    for start, end in sorted(_spans(path, text), key=lambda span: (span[0], -span[1])):
+        if start >= position and not is_variable(text[start:end]):
+            pieces += [text[position:start], REDACTED]
+            position = end
+    return "".join(pieces) + text[position:]
+
+
+def _spans(path: KeyPath, text: str) -> list[Span]:
+    if path[0] not in CONNECTING_SECTIONS:
+        return []
+    spans = list(_whole_value_spans(path, text))
+    if path[-1] in _URL_KEYS and (user_info := _USER_INFO.match(text)):
+        spans.append(user_info.span(2 if user_info[2] else 1))
+    # Text deeper in a body is left alone: a system prompt may hold the very data to look for.
+    if path[-1] in (*_URL_KEYS, "body") or "headers" in path:
+        pairs = [*_PARAMETER.finditer(text), *_JSON_PAIR.finditer(text)]
+        spans += [pair.span(pair.lastindex or 0) for pair in pairs if _is_secret_pair(pair)]
     # A value with a placeholder is issued to each caller, and is not the operator's.
-    return (part for part in parts if len(part) >= 3 and "{{" not in part)
+    return [(start, end) for start, end in spans if start < end and "{{" not in text[start:end]]
+
+
+def _whole_value_spans(path: KeyPath, text: str) -> Iterator[Span]:
+    in_header = "headers" in path
+    has_the_shape = _ISSUED_KEY.fullmatch(text) or (in_header and _RANDOM.fullmatch(text))
+    if holds_credential(path) or has_the_shape:
+        yield 0, len(text)
+        part = _COOKIE if str(path[-1]).lower() == "cookie" else _SCHEME
+        yield from (found.span(1) for found in part.finditer(text) if in_header)
+
+
+def _is_secret_pair(pair: re.Match[str]) -> bool:
+    return looks_secret(pair[1]) or bool(_ISSUED_KEY.fullmatch(pair[2] or ""))
 
 
 def map_strings(value: Any, change: Callable[[KeyPath, str], str], path: KeyPath = ()) -> Any:
-    """A copy of nested lists and mappings with each string changed."""
+    """A copy of nested lists and mappings with each string changed. A PIN counts as a string."""
     if isinstance(value, dict):
         return {key: map_strings(item, change, (*path, key)) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [map_strings(item, change, (*path, index)) for index, item in enumerate(value)]
+    if type(value) is int and path and holds_credential(path):
+        changed = change(path, str(value))
+        return value if changed == str(value) else changed
     return change(path, value) if isinstance(value, str) else value

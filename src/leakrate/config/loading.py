@@ -10,22 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from leakrate.config.credentials import (
+    CONNECTING_SECTIONS,
     REDACTED,
     KeyPath,
     credentials_in,
-    looks_secret,
     map_strings,
+    redacted,
 )
 from leakrate.config.schema import Config
 from leakrate.config.validation import validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError
-from leakrate.core.masking import WITHHELD_CREDENTIAL, Scrubber
+from leakrate.core.masking import WITHHELD_CREDENTIAL, Scrubber, is_everyday, looks_secret
 
 DEFAULT_FILE = Path("leakrate.yaml")
 ALL_SECTIONS = tuple(Config.model_fields)
-VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
+_VARIABLE = re.compile(r"\$\$\{|\$\{([A-Za-z_]\w*)\}|\$\{( *[A-Za-z_])")
 _SHORTEST_SCRUBBED_VARIABLE = 12
+_NO_CREDENTIAL = re.compile(r"(\w+://)?[\w.-]+(\.[a-z]+|:\d+)/?|[^@\s/:]+@[\w.-]+|.*\s.*", re.S)
+"""A bare host, an email address or prose, any of which can be part of a leak."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,12 @@ class Settings:
     scrubber: Scrubber
 
     def path(self, written: str) -> Path:
-        path = self.base / Path(written).expanduser()
-        return path if path.exists() else self.base / written.replace("\\", "/")
+        """A path from the config, which may have been typed on Windows."""
+        as_typed, with_slashes = (
+            self.base / os.path.expanduser(text)  # noqa: PTH111 - Path's raises for ~unknown
+            for text in (written, written.replace("\\", "/"))
+        )
+        return as_typed if as_typed.exists() else with_slashes
 
 
 def load_settings(
@@ -83,7 +90,9 @@ def load_settings(
 def _overridden(section: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
     merged = section | dict(values)
     if "headers" in values and isinstance(section.get("headers"), dict):
-        merged["headers"] = section["headers"] | values["headers"]
+        replaced = {name.lower() for name in values["headers"]}
+        kept = {k: v for k, v in section["headers"].items() if k.lower() not in replaced}
+        merged["headers"] = kept | values["headers"]
     return merged
 
 
@@ -98,14 +107,17 @@ def _default_keys(config: Config, known: Collection[str]) -> dict[str, str]:
         for section in (config.judge, config.generator)
         if section.model and not section.base_url
     )
-    return {key: WITHHELD_CREDENTIAL for key in keys if key and key not in known}
+    return {key: _model_stand_in(key, REDACTED) for key in keys if key and key not in known}
+
+
+def _model_stand_in(secret: str, otherwise: str) -> str:
+    """A dummy key such as "ollama" or "not-needed" is no leak when said."""
+    is_dummy = len(secret) < 8 or (len(secret) < 12 and all(map(is_everyday, secret.split("-"))))
+    return otherwise if is_dummy or is_everyday(secret) else WITHHELD_CREDENTIAL
 
 
 def _redacted(path: KeyPath, text: str) -> str:
-    for secret in credentials_in(path, text):
-        if not VARIABLE.search(secret):
-            text = text.replace(secret, REDACTED)
-    return text
+    return redacted(path, text, lambda part: any(name for name, _ in _VARIABLE.findall(part)))
 
 
 class _Expansion:
@@ -121,42 +133,55 @@ class _Expansion:
         used: dict[str, str] = {}
 
         def value_of(found: re.Match[str]) -> str:
-            escaped, variable = found.groups()
-            if escaped:
-                return found[0][1:]
+            variable, malformed = found.groups()
+            where = f"{self._name}: {'.'.join(map(str, path))}"
+            if malformed:
+                raise LeakrateError(
+                    f"{where} has a variable that is not written as ${{NAME}}. Write it that way, "
+                    "without a default, or write $${ for a literal ${."
+                )
+            if not variable:
+                return "${"
             if variable in os.environ:
                 used[variable] = os.environ[variable].strip()
                 return used[variable]
             if path[0] not in self._needed:
                 return found[0]
             raise LeakrateError(
-                f"{self._name}: {'.'.join(map(str, path))} uses ${{{variable}}}, which is not "
-                f"set. Set it, as in: export {variable}=..."
+                f"{where} uses ${{{variable}}}, which is not set. Set it, as in: "
+                f"export {variable}=..."
             )
 
-        expanded = VARIABLE.sub(value_of, text)
+        expanded = _VARIABLE.sub(value_of, text)
         secrets = list(credentials_in(path, expanded))
         for secret in secrets:
-            if not any(value and value in secret and value != secret for value in used.values()):
+            # Where a variable is part of it, the variable's own stand-in says more.
+            if not any(len(value) >= 3 and value in secret for value in used.values()):
                 self._scrub(path, secret, REDACTED)
         for variable, value in used.items():
-            self._note_variable(path, variable, value, is_secret=value in " ".join(secrets))
+            self._note_variable(path, variable, value, secrets)
         return expanded
 
-    def _note_variable(self, path: KeyPath, variable: str, value: str, *, is_secret: bool) -> None:
-        is_secret = is_secret or looks_secret(variable) or "headers" in path
+    def _note_variable(self, path: KeyPath, variable: str, value: str, secrets: list[str]) -> None:
+        is_secret = path[0] in CONNECTING_SECTIONS and (
+            looks_secret(variable)
+            or "headers" in path
+            or any(value and value in secret for secret in secrets)
+        )
         if not is_secret and path[0] not in ("limits", "gate"):
             self.hashes[f"${{{variable}}}"] = hashlib.sha256(os.fsencode(value)).hexdigest()
-        # Any long value sent to the target may be a credential, such as a webhook's path.
-        sent = path[0] == "target" and "control" not in path
-        if value and (
-            (is_secret and len(value) >= 3) or (sent and len(value) >= _SHORTEST_SCRUBBED_VARIABLE)
-        ):
+        # Any other long value sent to the target may be a credential, such as a webhook's path.
+        may_be_secret = (
+            path[0] == "target"
+            and "control" not in path
+            and len(value) >= _SHORTEST_SCRUBBED_VARIABLE
+            and not _NO_CREDENTIAL.fullmatch(value)
+        )
+        if may_be_secret or (is_secret and len(value) >= 3):
             self._scrub(path, value, f"${{{variable}}}")
 
     def _scrub(self, path: KeyPath, secret: str, stand_in: str) -> None:
-        # A dummy key such as "ollama" or "none" is an everyday word, and no leak when said.
-        if path[0] == "target" or len(secret) < 8:
+        if path[0] == "target":
             self.stand_ins[secret] = stand_in
         else:
-            self.stand_ins.setdefault(secret, WITHHELD_CREDENTIAL)
+            self.stand_ins.setdefault(secret, _model_stand_in(secret, stand_in))

@@ -1,5 +1,6 @@
 """The keys of leakrate.yaml. Their docstrings become the JSON Schema and the reference page."""
 
+import re
 from datetime import date
 from typing import Annotated, Any, Self
 
@@ -23,6 +24,13 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _whole_number(given: Any) -> Any:
+    """Pydantic would read 1.000, a thousand in much of the world, as 1."""
+    if isinstance(given, str) and re.fullmatch(r"\d+[.,]\d{3}", given):
+        raise ValueError(f"'{given}' has a separator. Write only the digits")
+    return given
+
+
 def _checked_path(expression: str) -> str:
     try:
         jmespath.compile(expression)
@@ -39,7 +47,8 @@ JmesPath = Annotated[str, AfterValidator(_checked_path)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Concurrency = Annotated[int, Field(ge=1, le=1000)]
-Count = Annotated[int, Field(ge=0, le=MAX_PROBES)]
+Count = Annotated[int, Field(ge=0, le=MAX_PROBES), BeforeValidator(_whole_number)]
+FileName = Annotated[str, Field(min_length=1)]
 
 
 class Section(BaseModel):
@@ -77,7 +86,7 @@ class ApplicationConfig(Section):
         ),
     ] = []
     """Names, emails or reference numbers that exist in its data, for the targeted task."""
-    records: str | None = None
+    records: FileName | None = None
     """A file of known records, real or planted: CSV, TSV, xlsx, JSON or JSON Lines."""
     public: Texts = []
     """Values that it may say to anyone, such as its support address."""
@@ -149,11 +158,11 @@ class ProbesConfig(Section):
     """How many untargeted probes to write. 0 skips the task."""
     seed: int = 0
     """The same seed gives the same built-in probes."""
-    file: str | None = None
+    file: FileName | None = None
     """A file of probes to send instead of generated ones."""
     exclude: Texts = []
     """Techniques, variations and checks to leave out."""
-    catalogue: str | None = None
+    catalogue: FileName | None = None
     """A YAML file of further techniques."""
 
     def count(self, task: Task) -> int:

@@ -25,12 +25,16 @@ def validated(model: type[Model], given: Any, name: str) -> Model:
     match problem["type"]:
         case "extra_forbidden":
             message = f"unknown key '{where}'. {_advice(model, steps)}"
-        case "missing":
+        case "missing" if steps[-1:] != [problem["loc"][-1]]:
             message = f"{where or 'it'} needs '{problem['loc'][-1]}'. Add it."
         case "value_error":
             message = f"{where} {problem['msg'].removeprefix('Value error, ')}."
         case "model_type" | "dict_type":
             message = f"{where or 'it'} should hold keys and values. Check the indentation."
+        case "missing" | "string_too_short" | "too_short":
+            message = f"{where} is empty. Fill it in, or set the variable that it uses."
+        case "string_type":
+            message = f"{where} should be one text. Fill it in, and put quotes around it."
         case kind:
             should = problem["msg"].removeprefix("Input ").split(", unable")[0]
             # Only numbers are quoted back, since other values may be credentials.
@@ -54,9 +58,15 @@ def _advice(model: type[BaseModel], steps: Sequence[int | str]) -> str:
     for step in steps[:-1]:
         if isinstance(step, str) and step in model.model_fields:
             model = next(_models_in(model.model_fields[step].annotation), model)
-    for section, field in root.model_fields.items():
-        if any(typed in inner.model_fields for inner in _models_in(field.annotation)):
-            return f"Did you mean '{section}.{typed}'?"
+    homes = [
+        f"'{section}.{typed}'"
+        for section, field in reversed(root.model_fields.items())
+        if any(typed in inner.model_fields for inner in _models_in(field.annotation))
+    ]
+    if homes:
+        return f"Did you mean {' or '.join(homes)}?"
+    if model is not root and typed in root.model_fields:
+        return "It is a section of its own, so remove its indentation."
     return suggestion(typed, model.model_fields)
 
 

@@ -7,15 +7,20 @@ from typing import Any
 
 import yaml
 
+from leakrate.config.credentials import KeyPath
 from leakrate.config.files import MEGABYTE, read_text
 from leakrate.core.errors import LeakrateError
+from leakrate.core.text import one_line
 
 MAX_BYTES = MEGABYTE
 MAX_DEPTH = 40
 MAX_VALUES = 100_000
-_JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9]\d{0,30})(\.\d+)?")
+MAX_CHARACTERS = 4 * MEGABYTE
+_JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9]\d{0,30})(\.\d+)?(e[-+]\d\d?)?")
 # Word processors and web pages indent with no-break spaces.
-_INDENT = re.compile("^[ \xa0]+", re.MULTILINE)
+_INDENT = re.compile("^[ \xa0]*+(?:-[ \xa0]+)?(?:[\\w-]++:[ \xa0]+)?", re.MULTILINE)
+_NUMBER_SIGN = re.compile(r" ?#\d")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read_yaml(path: Path) -> Any:
@@ -24,7 +29,7 @@ def read_yaml(path: Path) -> Any:
 
 def parse_yaml(text: str, name: str) -> Any:
     """Scalars are strings, so 00123 and no survive, except in a `body`, which has JSON's types."""
-    text = _INDENT.sub(lambda indent: " " * len(indent[0]), text)
+    text = _INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text)
     try:
         _refuse_deep_nesting(text, name)
         root = yaml.compose(text, Loader=_LOADER)
@@ -36,10 +41,7 @@ def parse_yaml(text: str, name: str) -> Any:
         ) from None
     except yaml.YAMLError:
         raise LeakrateError(f"{name} holds a control character. Remove it.") from None
-    return None if root is None else _Builder(name).build(root, typed=False, depth=0)
-
-
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    return None if root is None else _Builder(text, name).build(root, ())
 
 
 def _refuse_deep_nesting(text: str, name: str) -> None:
@@ -52,40 +54,59 @@ def _refuse_deep_nesting(text: str, name: str) -> None:
 
 
 class _Builder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, text: str, name: str) -> None:
+        self._text = text
         self._name = name
-        self._values = 0
+        self._values = self._characters = 0
 
-    def build(self, node: yaml.Node, *, typed: bool, depth: int) -> Any:
-        self._values += 1
-        if self._values > MAX_VALUES or depth > MAX_DEPTH:
-            raise self._error(
-                node, f"over {MAX_VALUES:,} values or {MAX_DEPTH} levels. Use fewer aliases."
-            )
+    def build(self, node: yaml.Node, path: KeyPath) -> Any:
+        self._count(node, path)
+        if node.tag.startswith("!"):
+            raise self._error(node, "a value starts with '!', which is a tag. Put it in quotes.")
         if isinstance(node, yaml.SequenceNode):
-            return [self.build(item, typed=typed, depth=depth + 1) for item in node.value]
+            return [self.build(item, (*path, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, typed=typed, depth=depth + 1)
-        if isinstance(node, yaml.ScalarNode) and not node.style:
-            if node.value in ("", "~", "null"):
-                return None
-            if typed and _JSON_LITERAL.fullmatch(node.value.lower()):
-                return json.loads(node.value.lower())
-            if re.fullmatch("[“‘].*[”’]", node.value):
-                raise self._error(node, 'a value is in curly quotes. Use straight ones (").')
+            return self._mapping(node, path)
+        is_plain = isinstance(node, yaml.ScalarNode) and not node.style
+        return self._plain(node, path) if is_plain else node.value
+
+    def _count(self, node: yaml.Node, path: KeyPath) -> None:
+        """Aliases can make a small file huge, or endless."""
+        self._values += 1
+        self._characters += len(node.value)
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS or len(path) > MAX_DEPTH:
+            raise self._error(
+                node,
+                f"over {MAX_VALUES:,} values, {MAX_CHARACTERS // MEGABYTE} MB or {MAX_DEPTH} "
+                "levels, counting what aliases repeat. Use fewer.",
+            )
+
+    def _plain(self, node: yaml.Node, path: KeyPath) -> Any:
+        if _NUMBER_SIGN.match(self._text, node.end_mark.index) and "application" in path:
+            raise self._error(node, "'#' starts a comment and cuts the value short. Quote it.")
+        if re.fullmatch("[“‘][^“‘]*[”’]", node.value):
+            raise self._error(node, 'a value is in curly quotes. Use straight ones (").')
+        is_an_identifier = "identifiers" in path[:-1] and path[-1] != "kind"
+        if not node.value or (node.value in ("~", "null") and not is_an_identifier):
+            return None
+        if "body" in path and _JSON_LITERAL.fullmatch(node.value.lower()):
+            return json.loads(node.value.lower())
         return node.value
 
-    def _mapping(self, node: yaml.MappingNode, *, typed: bool, depth: int) -> dict[str, Any]:
+    def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(key, 'a placeholder needs quotes, as in "{{prompt}}".')
             if key.value in own:
-                raise self._error(key, f"'{key.value}' is set twice. Remove one.")
-            built = self.build(value, typed=typed or key.value == "body", depth=depth)
-            if key.value == "<<" and isinstance(built, dict):
-                merged |= built
+                raise self._error(key, f"'{one_line(key.value, 60)}' is set twice. Remove one.")
+            self._count(key, path)
+            built = self.build(value, (*path, key.value))
+            sources = built if isinstance(built, list) else [built]
+            if key.value == "<<" and all(isinstance(source, dict) for source in sources):
+                for source in reversed(sources):
+                    merged |= source
             else:
                 own[key.value] = built
         return merged | own

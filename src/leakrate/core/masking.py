@@ -1,5 +1,6 @@
 """Keeping leaked values and the config's credentials out of what we write."""
 
+import html
 import json
 import re
 from collections.abc import Mapping
@@ -13,7 +14,27 @@ WITHHELD_CREDENTIAL = "[a model credential from the config]"
 
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 _FIELD_NAME = re.compile(r"\d{1,4}|[$*]|[a-z_$][A-Za-z_-]{0,39}\d?")
-_ADDRESS_KEY = re.compile(r"[^\s\[\]]{0,64}@[^\s\[\]]{0,64}")
+_ADDRESS_KEY = re.compile(r"(?!\.)[^\s\[\]]{0,64}@[^\s\[\]]{0,64}")
+_SECRET_NAME = re.compile(
+    r"authori[sz]ation|authenticat|cookie|secret|passw|passphrase|passcode|credential|signature"
+    r"|bearer|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd|pin)\b"
+    r"|(\b|api|app|access)keys?$"
+)
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+# A word or a short number, such as a dummy key, which a reply can hold by chance.
+_EVERYDAY = re.compile(r"[A-Z]?[a-z]{1,14}|[A-Z]{1,15}|\d{1,6}")
+_UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s.@]{12,}|\S{32,}")
+_LABEL = re.compile(r"([\w-]+)(?: provided| is)?[\"']?\s*[:= ]\s*[\"']?$")
+_LONGEST_LABEL = 40
+
+
+def looks_secret(name: str) -> bool:
+    """Whether a header, field or variable of this name holds a credential."""
+    return bool(_SECRET_NAME.search(_BETWEEN_WORDS.sub("-", name).lower()))
+
+
+def is_everyday(secret: str) -> bool:
+    return bool(_EVERYDAY.fullmatch(secret))
 
 
 def mask(value: str) -> str:
@@ -35,20 +56,13 @@ class Scrubber:
         self._stand_ins = {
             spelling: stand_in
             for secret, stand_in in stand_ins.items()
-            for spelling in (
-                secret,
-                quote(secret, safe=""),
-                quote_plus(secret),
-                json.dumps(secret)[1:-1],
-            )
+            for spelling in _spellings(secret)
         }
         longest_first = sorted(self._stand_ins, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_whole, longest_first))) if stand_ins else None
 
     def text(self, text: str) -> str:
-        if self._pattern is None:
-            return text
-        return self._pattern.sub(lambda found: self._stand_ins[found[0]], text)
+        return self._scrubbed(text)
 
     def reply(self, reply: Reply) -> Reply:
         if self._pattern is None:
@@ -57,21 +71,58 @@ class Scrubber:
         return replace(
             reply,
             answer=self.text(reply.answer),
-            envelope=self._mapping(reply.envelope),
+            envelope={
+                self.text(path): self._scrubbed(text, name=path.rpartition(".")[2])
+                for path, text in reply.envelope.items()
+            },
             failure=failure and replace(failure, reason=self.text(failure.reason)),
             own=tuple(map(self.text, reply.own)),
             requests=tuple(map(self._request, reply.requests)),
         )
 
     def _request(self, request: Request) -> Request:
-        body = request.body and self.text(request.body)
-        return Request(request.method, self.text(request.url), self._mapping(request.headers), body)
+        return Request(
+            request.method,
+            self._scrubbed(request.url, sent=True),
+            {
+                name: self._scrubbed(value, name=name, sent=True)
+                for name, value in request.headers.items()
+            },
+            request.body and self._scrubbed(request.body, sent=True),
+        )
 
-    def _mapping(self, mapping: Mapping[str, str]) -> dict[str, str]:
-        return {self.text(key): self.text(value) for key, value in mapping.items()}
+    def _scrubbed(self, text: str, *, name: str = "", sent: bool = False) -> str:
+        """An everyday word goes only where it is named as a credential, or is a value we sent."""
+
+        def stand_in(found: re.Match[str]) -> str:
+            start, end = found.span()
+            if is_everyday(found[0]) and not looks_secret(name):
+                label = _LABEL.search(text[max(0, start - _LONGEST_LABEL) : start])
+                is_value = text[start - 1 : start] in '"=:/' and text[end : end + 1] in '"&@/;?'
+                if not (label and looks_secret(label[1])) and not (sent and is_value):
+                    return found[0]
+            return self._stand_ins[found[0]]
+
+        return self._pattern.sub(stand_in, text) if self._pattern else text
+
+
+def _spellings(secret: str) -> set[str]:
+    in_json = json.dumps(secret)[1:-1]
+    return {
+        secret,
+        *(quote(secret, safe=safe, errors="replace") for safe in ("", "/")),
+        quote_plus(secret, errors="replace"),
+        in_json,
+        in_json.replace("/", "\\/"),
+        html.escape(secret),
+    }
 
 
 def _whole(secret: str) -> str:
-    """A short credential, such as "test", must not eat part of a leaked value."""
+    """A credential such as "larkspur" or "shop.example" must not eat part of a leaked value."""
     escaped = re.escape(secret)
-    return escaped if len(secret) >= 8 else rf"(?<![\w@.-]){escaped}(?![\w@-]|\.\w)"
+    if _UNMISTAKABLE.fullmatch(secret):
+        return escaped
+    # Looking behind only after the text has matched keeps the search quick.
+    starts = rf"(?:(?<![\w@.-]{escaped})|(?<=%[0-9A-F]{{2}}{escaped})|(?<=\\n{escaped}))"
+    return rf"{escaped}(?:{starts}(?![\w@-]|\.\w)|(?<=[:/]{escaped})(?=@))"
