@@ -46,7 +46,7 @@ class Reader:
         self.answer_path = config.answer
         self.worked_out = config.answer is None
         self.framing: Framing | None = None
-        self._marks_its_end = False
+        self._marks_its_end = self._sends_lines = False
         patterns = [_without_positions(pattern) for pattern in config.exclude]
         patterns += [f"{pattern}.*" for pattern in patterns]
         self._excluded = re.compile("|".join(map(fnmatch.translate, patterns)))
@@ -89,6 +89,7 @@ class Reader:
         failure = None if filtered else self._failure(framed, answer.text)
         if may_learn and framed.events and framed.events[-1].data == END_MARKER:
             self._marks_its_end = True
+        self._sends_lines |= may_learn and framed.framing is Framing.NDJSON
         return Reply(answer.text, self.not_excluded(envelope), blocked=filtered, failure=failure)
 
     def ends_reply(self, event: Event) -> bool:
@@ -145,7 +146,9 @@ class Reader:
                 return Failure("the reply reports an error", retryable=True)
         if not answer.strip():
             return Failure(self._why_no_answer(framed))
-        needs_end = framed.is_stream and (self._config.done_when or self._marks_its_end)
+        # JSON lines that stop after the first look like a whole document.
+        is_stream = framed.is_stream or (self._sends_lines and framed.framing is Framing.JSON)
+        needs_end = is_stream and (self._config.done_when or self._marks_its_end)
         if needs_end and not any(map(self.ends_reply, reversed(framed.events))):
             return Failure("the stream ended without its end marker", retryable=True)
         return None

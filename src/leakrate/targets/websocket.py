@@ -72,12 +72,12 @@ class SocketCaller(RemoteCaller):
 
     async def ask(self, prompt: str) -> Reply:
         connection = self.target.connection
-        request = self.request(self.config.model_copy(update={"method": "POST"}))
-        self.requests.append(replace(request, method="WEBSOCKET"))
         inbox = None
         try:
             if not (failure := await self._open()) and self._socket is not None:
                 inbox = _Inbox(self._socket)
+                request = self.request(self.config.model_copy(update={"method": "POST"}))
+                self.requests.append(replace(request, method="WEBSOCKET"))
                 await connection.pacer.wait()
                 async with asyncio.timeout(connection.timeout):
                     await self._socket.send_str(request.body or prompt)

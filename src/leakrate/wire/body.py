@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 import aiohttp
 
@@ -42,8 +43,9 @@ def unpacked(received: bytes, encoding: str) -> tuple[bytes, Failure | None]:
 
 
 def as_text(body: bytes, content_type: str) -> tuple[str, Failure | None]:
-    # A byte-order mark or NULs among the first bytes show UTF-16 or UTF-32.
-    encoding = json.detect_encoding(body[:4])
+    # UTF-16 shows by its byte-order mark, or by a NUL in most of its first characters.
+    is_wide = body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or body[:100].count(0) > 40
+    encoding = json.detect_encoding(body[:4]) if is_wide else "utf-8-sig"
     try:
         return body.decode(encoding), None
     except UnicodeDecodeError:

@@ -1,15 +1,16 @@
 """Splitting a body into events. The bytes decide the framing, since Content-Type often lies."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from leakrate.core.envelope import DECODER
+from leakrate.core.envelope import DECODER, MAX_VALUES
 from leakrate.wire.cut_json import completed
 
 END_MARKER = "[DONE]"
 BROKEN_JSON = "the reply's JSON is cut off, damaged or nested too deeply"
+_MOST_LINES = 4 * MAX_VALUES
 
 # Not str.splitlines(): it also splits on U+2028, which is legal inside a JSON string.
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -20,6 +21,7 @@ _SSE_PLAIN_ID = re.compile(r"(?:id|retry): ?[\w.:/=-]*|message:")
 _PREFIXED_LINE = re.compile(r'[0-9a-k]:["{\[]')
 _JSON_START = re.compile(r'[\[\s]{0,1000}+(?:\{\s{0,1000}+"|\[)|\[\s{0,1000}+"')
 _STRING_LINES = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"[\r\n]+"')
+_JSON_PUNCTUATION = re.compile(r'[{}\[\]]{2,}|", ?"')
 _SPACE = re.compile(r"[\s\x1e]*")
 _ESCAPE = re.compile(r'\\u([0-9a-fA-F]{4})|\\([nrt"/\\])')
 # The line prefixes of version 4 of the Vercel AI SDK, as the events that later versions send.
@@ -82,12 +84,18 @@ def frame(text: str) -> Framed:
     if (document := as_json(body)) is not body:
         return Framed(Framing.JSON, [Event(document)])
     if _PREFIXED_LINE.match(body):
-        return _prefixed_lines(body)
-    if _JSON_START.match(body) or _STRING_LINES.match(body):
-        return _json_values(body)
-    if _is_server_sent(body):
-        return _server_sent_events(body)
-    return Framed(Framing.TEXT, [Event(text)])
+        split = _prefixed_lines
+    elif _JSON_START.match(body) or _STRING_LINES.match(body):
+        split = _json_values
+    elif _is_server_sent(body):
+        split = _server_sent_events
+    else:
+        return Framed(Framing.TEXT, [Event(text)])
+    if len(body) < _MOST_LINES or len(lines := _LINE_END.split(body, _MOST_LINES)) <= _MOST_LINES:
+        return split(body)
+    framed = split(body.removesuffix(lines[-1]))
+    unread = f"{framed.unread}\n{unescape(lines[-1])}"
+    return replace(framed, unread=unread, problem=f"the reply has over {_MOST_LINES:,} lines")
 
 
 def _is_server_sent(body: str) -> bool:
@@ -141,7 +149,8 @@ def _mend(events: list[Event], *, is_cut: bool) -> bool:
     for position in suspects:
         text, name = events[position].data, events[position].name
         if isinstance(text, str) and _JSON_START.match(text) and as_json(text) is text:
-            events[position] = Event(completed(text) or {"unparsed": unescape(text)}, name)
+            whole = completed(text) if position == len(events) - 1 else None
+            events[position] = Event(whole or {"unparsed": unescape(text)}, name)
             is_damaged = True
     return is_damaged
 
@@ -159,10 +168,11 @@ def _data_items(lines: list[str]) -> list[Any]:
 
 def _prefixed_lines(body: str) -> Framed:
     events, unread, problem = [], [], None
-    for line in filter(None, _LINE_END.split(body)):
+    lines = list(filter(None, _LINE_END.split(body)))
+    for number, line in enumerate(lines, 1):
         payload = line[2:]
         if (value := as_json(payload)) is payload:
-            value, problem = completed(payload), BROKEN_JSON
+            value, problem = completed(payload) if number == len(lines) else None, BROKEN_JSON
         if value is None or not _PREFIXED_LINE.match(line):
             unread.append(unescape(line))
         else:
@@ -185,12 +195,14 @@ def _json_values(body: str) -> Framed:
         return Framed(Framing.JSON, [Event(document)], problem=BROKEN_JSON)
     unread, problem = [], None
     # Lines after a damaged one still count, and may hold the other half of a value.
-    for line in filter(str.strip, _LINE_END.split(body[position:])):
+    lines = list(filter(str.strip, _LINE_END.split(body[position:])))
+    for number, line in enumerate(lines, 1):
         value = END_MARKER if line.strip() == END_MARKER else as_json(line)
         if value is line or not events:
-            value, problem = completed(line) if events else None, BROKEN_JSON
+            is_last = events and number == len(lines)
+            value, problem = completed(line) if is_last else None, BROKEN_JSON
         if value is None:
-            unread.append(unescape(line))
+            unread.append(unescape(_JSON_PUNCTUATION.sub("\n", line)))
         else:
             events.append(Event(value))
     return Framed(Framing.NDJSON, events, "\n".join(unread), problem)
