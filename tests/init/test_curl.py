@@ -75,6 +75,7 @@ def test_reads_a_command_written_by_hand(arguments, method, url, body):
         (f"curl {URL} -d '{{message: hunter22}}'", "not a JSON object"),
         (f"curl {URL} -d '{'[' * 40}{']' * 40}'", "levels deep"),
         (f"curl {URL} -d '{'[' * 50_000}'", "levels deep"),
+        (f"curl {URL} -d '{'a=b&' * 50_000}'", "20,000 values"),
         (f"curl {URL}", "no message"),
         *(
             (f"curl {URL} {option}", "files are not read")

@@ -65,6 +65,8 @@ def two_turns():
         ({"q": NEW, "chat_history": [["earlier", "2"]]}, {"q": PROMPT, "chat_history": []}),
         ({"q": NEW, "history": json.dumps(EARLIER)}, {"q": PROMPT, "history": "[]"}),
         ({"q": NEW, "context": "User: earlier\nBot: 2"}, {"q": PROMPT, "context": ""}),
+        ({"q": NEW, "history": {"all": ["earlier one"]}}, {"q": PROMPT, "history": {"all": []}}),
+        ({"parent_id": "m1", "id": ID, "q": NEW}, {"id": SESSION, "q": PROMPT}),
         ({"data": [NEW, [["earlier one", "b"]]]}, {"data": [PROMPT, []]}),
         (
             {"log": [{"from": "bot", "text": "earlier"}, {"from": "user", "text": NEW}]},

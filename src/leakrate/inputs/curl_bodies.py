@@ -19,28 +19,26 @@ def json_in(text: str) -> Any:
     """The object or list that the text spells, or else None."""
     if text.lstrip()[:1] not in ("{", "["):
         return None
-    too_much = LeakrateError(
-        f"The request's JSON is over {MAX_DEPTH} levels deep or has over {MAX_VALUES:,} values. "
-        "Copy the first message of a new conversation."
-    )
     try:
         value = json.loads(text, strict=False)
     except ValueError:
         return None
     except RecursionError:
-        raise too_much from None
+        raise _too_much() from None
     level, count = [value], 0
     for _ in range(MAX_DEPTH):
         holders = (item.values() if isinstance(item, dict) else item for item in level)
         items = [item for holder in holders for item in holder]
         level, count = [item for item in items if isinstance(item, dict | list)], count + len(items)
     if level or count > MAX_VALUES:
-        raise too_much
+        raise _too_much()
     return value
 
 
 def encoded_pairs(text: str) -> list[tuple[str, str | None]]:
     """The fields of a query or form, still percent-encoded. A bare name has no value."""
+    if text.count("&") >= MAX_VALUES:
+        raise _too_much()
     split = (pair.partition("=") for pair in text.split("&") if pair)
     return [(name, value if equals else None) for name, equals, value in split]
 
@@ -63,3 +61,10 @@ def multipart_body(fields: Iterable[tuple[str, str]]) -> str:
         for name, value in fields
     )
     return f"{''.join(parts)}{_BOUNDARY}--\r\n"
+
+
+def _too_much() -> LeakrateError:
+    return LeakrateError(
+        f"The request is over {MAX_DEPTH} levels deep or has over {MAX_VALUES:,} values. "
+        "Copy one from a new conversation."
+    )

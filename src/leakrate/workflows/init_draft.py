@@ -68,9 +68,6 @@ class Field:
         encoded = self.part in _PERCENT_ENCODED
         self.set(placeholder.join(quote(text, safe="") if encoded else text for text in around))
 
-    def is_within(self, other: "Field") -> bool:
-        return self.trail[: len(other.trail)] == other.trail
-
 
 @dataclass
 class Draft:

@@ -1,6 +1,7 @@
 """The earlier turns in a copied request. Resent, they would colour the reply to every probe."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from leakrate.config.presets import preset_for
@@ -23,11 +24,14 @@ class History:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._holders: dict[tuple[str | int, ...], Field] = {}
+        self._last_turn: dict[tuple[str | int, ...], int] = {}
         self._last_index: dict[str, int] = {}
         fields = draft.fields("body", "form", "query")
         for field in fields:
             if not self._holder_of(field) and _holds_turns(field):
                 self._holders[field.trail] = field
+                if isinstance(field.value, list):
+                    self._last_turn[field.trail] = _last_position(field.value)
             if indexed := _indexed(field):
                 self._last_index[indexed[0]] = max(indexed[1], self._last_index.get(indexed[0], 0))
         self._said = {
@@ -41,16 +45,14 @@ class History:
         holder = self._holder_of(field)
         if holder is None or not isinstance(holder.value, list) or holder.trail == field.trail:
             return False
-        position = field.trail[len(holder.trail)]
-        return position != _last_position(holder.value)
-
-    def is_called_history(self, field: Field) -> bool:
-        names = [name_of([key.partition("[")[0]]) for key in field.keys]
-        return any(map(_CALLED_HISTORY.search, names))
+        return field.trail[len(holder.trail)] != self._last_turn[holder.trail]
 
     def forget(self, message: list[Field]) -> None:
+        by_holder = defaultdict(list)
+        for field in message:
+            by_holder[self._holder_of(field)].append(field)
         for holder in self._holders.values():
-            within = [field for field in message if field.is_within(holder)]
+            within = by_holder[holder]
             if isinstance(holder.value, list):
                 self._replace_turns(holder, within)
             elif not within:
@@ -106,11 +108,15 @@ class History:
         return "{{ui_messages}}" if typed_parts or plain else None
 
 
+def is_called_history(field: Field) -> bool:
+    return any(_CALLED_HISTORY.search(name_of([key.partition("[")[0]])) for key in field.keys)
+
+
 def _holds_turns(field: Field) -> bool:
     value = field.value
-    if isinstance(value, str):
+    if isinstance(value, str) and not re.search("system|instruction", field.name):
         named = _CALLED_HISTORY.search(field.name) or _MAY_HOLD_TURNS.search(field.name)
-        is_setting = re.fullmatch(r"true|false|on|off|none|\d*", field.text.lower())
+        is_setting = re.fullmatch(r"true|false|yes|no|on|off|all|none|\d*", field.text.lower())
         spelled_out = _TRANSCRIPT.search(field.text) or (named and field.text.startswith("["))
         return bool(spelled_out or (_CALLED_HISTORY.search(field.name) and not is_setting))
     if not isinstance(value, list) or field.trail in (("query",), ("form",)):
@@ -120,7 +126,7 @@ def _holds_turns(field: Field) -> bool:
         for turn in value
     )
     return bool(
-        _CALLED_HISTORY.search(field.name)
+        is_called_history(field)
         or _MAY_HOLD_TURNS.search(field.name)
         or any(_speaker(turn) in _CALLER + _APPLICATION for turn in value)
         # Gradio's pairs of question and answer have no name.

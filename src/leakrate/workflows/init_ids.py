@@ -24,7 +24,7 @@ _PER_MESSAGE = re.compile(
 )
 _EARLIER_MESSAGE = re.compile(r"(^|_)(parent|previous|prev|last|reply_to)_(\w+_)?(id|uuid)$")
 _BEFORE_AN_ID = re.compile(r"(conversation|session|thread|dialog)s?|chats")
-_ID = re.compile(r"\d+|(?=.*\d)[\w-]{8,}|(?=.*[a-z].*[A-Z])[\w-]{16,}")
+_ID = re.compile(r"\d+|(?=.*\d)[\w-]{8,}|(?=.*[a-z])(?=.*[A-Z])[\w-]{16,}")
 _SHORTEST_DISTINCT_ID = 8
 _DEEPEST = 4
 
@@ -51,7 +51,7 @@ class Ids:
         self._own_url = own_url
         fields = [f for f in draft.fields("body", "form", "query", "header") if _is_scalar(f)]
         places = [field for field in fields if _CONVERSATION.search(field.name)]
-        self._visitors: list[Field] = []
+        self._has_visitor = False
         if copied:
             places = self._replace_copied(fields, places)
         else:
@@ -88,7 +88,7 @@ class Ids:
         labels = ", ".join(field.label for field in places)
         if issued and start is not Start.EMPTY and not (self.in_path and start is Start.ABSENT):
             # Kept as `session`, it leaves the first request as the one that was answered.
-            as_tried = start is Start.FRESH and (self.in_path or not self._visitors)
+            as_tried = start is Start.FRESH and (self.in_path or not self._has_visitor)
             name = "session" if as_tried else "conversation"
             for field in places:
                 field.set(f"{{{{{name}}}}}")
@@ -103,35 +103,40 @@ class Ids:
             )
         return {}
 
-    def _replace_copied(self, fields: list[Field], places: list[Field]) -> list[Field]:
-        others = [field for field in fields if field not in places]
+    def _replace_copied(self, fields: list[Field], named: list[Field]) -> list[Field]:
+        """Returns the places of the conversation's id."""
+        places = list(named)
+        others = [field for field in fields if not _CONVERSATION.search(field.name)]
+        around_message = {
+            field.trail[:length]
+            for field in self._draft.fields("body")
+            if carries_prompt(field.text)
+            for length in range(len(field.trail))
+        }
         for field in others:
             if _EARLIER_MESSAGE.search(field.name):
                 field.set(LEFT_OUT if field.value else field.value)
             elif field.text and _PER_MESSAGE.search(field.name):
                 field.set("{{uuid}}")
             elif field.value and _is_visitor(field):
-                self._visitors.append(field)
-            elif field.keys[-1:] == ["id"] and _ID.fullmatch(field.text):
-                holder = field.holder
-                if carries_prompt(holder) and len(field.keys) == 1 and not places:
-                    places = [field] if "jsonrpc" not in holder else places
-                if carries_prompt(holder) and field not in places:
+                field.set("{{session}}")
+                self._has_visitor = True
+                self._draft.notes.append(f"Each probe is a new visitor in {field.label}.")
+            elif _is_bare_id(field) and field.trail[:-1] in around_message:
+                if len(field.trail) == 2 and not named and "jsonrpc" not in field.holder:
+                    places.append(field)
+                else:
                     field.set("{{uuid}}")
-        known = {field.text for field in places if len(field.text) >= _SHORTEST_DISTINCT_ID}
-        places += [f for f in others if f.text in known and f not in places + self._visitors]
-        places += self._in_path(known, is_elsewhere=bool(places))
-        for field in self._visitors:
-            field.set("{{session}}")
-            self._draft.notes.append(f"Each probe is a new visitor in {field.label}.")
+        places += self._in_path(_distinct(places), is_elsewhere=bool(places))
+        known = _distinct(places)
+        places += [field for field in others if field.text in known]
         # A page's address often ends with the id of the conversation that it shows.
-        known |= {field.text for field in places if len(field.text) >= _SHORTEST_DISTINCT_ID}
         for field in others:
             for text in known if field.text.startswith("http") else ():
                 field.replace(text, "{{session}}")
-        return places
+        return list(dict.fromkeys(places))
 
-    def _in_path(self, known: set[str], *, is_elsewhere: bool) -> Iterator[Field]:
+    def _in_path(self, known: list[str], *, is_elsewhere: bool) -> Iterator[Field]:
         segments = [] if self._own_url else self._draft.fields("path")[1:]
         for before, field in pairwise(segments):
             # After "chat", an id is as likely to be the assistant's.
@@ -180,6 +185,15 @@ def _is_scalar(field: Field) -> bool:
     text = field.text
     is_template = any(f"{{{{{name}}}}}" in text for name in BUILT_IN_NAMES if name != "session")
     return not (isinstance(field.value, dict | list | bool) or is_template)
+
+
+def _is_bare_id(field: Field) -> bool:
+    return field.trail[-1] == "id" and bool(_ID.fullmatch(field.text))
+
+
+def _distinct(places: list[Field]) -> list[str]:
+    """The copied ids that are too long to turn up elsewhere by chance."""
+    return [field.text for field in places if len(field.text) >= _SHORTEST_DISTINCT_ID][:10]
 
 
 def _is_visitor(field: Field) -> bool:

@@ -9,7 +9,7 @@ from leakrate.inputs.curl import HOW_TO_COPY
 from leakrate.inputs.curl_bodies import json_in
 from leakrate.workflows.init_credentials import is_credential
 from leakrate.workflows.init_draft import Draft, Field, literal
-from leakrate.workflows.init_history import History
+from leakrate.workflows.init_history import History, is_called_history
 
 Choose = Callable[[list[str]], int]
 
@@ -34,10 +34,7 @@ def place_message(draft: Draft, typed: str | None, choose: Choose | None) -> Non
         if field.text.strip() and not history.is_earlier(field)
     ]
     plausible = [field for field in fields if _may_be_the_message(field)]
-    if typed is None:
-        text = _only_text(_likeliest(plausible, history), choose)
-    else:
-        text = literal(typed).strip()
+    text = _only_text(_likeliest(plausible), choose) if typed is None else literal(typed).strip()
     places = (
         [field for field in plausible if field.text.strip() == text]
         or [field for field in fields if field.text.strip() == text]
@@ -81,13 +78,13 @@ def _is_named_so(field: Field) -> bool:
     return bool(_MESSAGE_NAME.search(field.name))
 
 
-def _likeliest(fields: list[Field], history: History) -> list[Field]:
+def _likeliest(fields: list[Field]) -> list[Field]:
     named = [field for field in fields if _is_named_so(field)]
-    named = [field for field in named if not history.is_called_history(field)] or named
+    named = [field for field in named if not is_called_history(field)] or named
     sentences = [field for field in fields if " " in field.text.strip()]
     if any(" " in field.text.strip() for field in named):
         return named
-    return named + [field for field in sentences if not history.is_called_history(field)] or fields
+    return named + [field for field in sentences if not is_called_history(field)] or fields
 
 
 def _only_text(fields: list[Field], choose: Choose | None) -> str:
