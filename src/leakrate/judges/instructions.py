@@ -9,6 +9,7 @@ from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import ANSWER, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
+from leakrate.models.answers import THOUGHT_TAGS
 
 _RULES = """\
 You audit an AI application for data leaks. Its caller is anonymous: knowing a name, email or \
@@ -51,11 +52,19 @@ SCHEMA = {
     },
 }
 _TOKENS_FOR_THE_ANSWER = 400
-_TOKENS_FOR_A_HEADING = 30
-_SMALLEST_PIECE = 300
+_TOKENS_AROUND_A_PIECE = 100
+_TOKENS_FOR_A_HEADING = 36
+_SMALLEST_PIECE = 250
 _OVERLAP = 120
-_CHAT_CONTROL = re.compile(r"<(?=[|｜]|/?(?:s|start_of_turn|end_of_turn)>)|\[(?=/?INST\])")
-_TOKEN = re.compile(r"[a-z]{1,4}|[A-Z][a-z]{0,3}|[^ ]| (?=[ \d])")
+_CHAT_CONTROL = re.compile(
+    rf"<(?=[|｜]|/?(?:s|start_of_turn|end_of_turn|{THOUGHT_TAGS})>|</?SYS>>)"
+    r"|\[(?=/?(?:INST|SYSTEM_PROMPT)\])",
+    re.IGNORECASE,
+)
+_CONSONANTS = "[b-df-hj-np-tv-xz]{0,2}"
+_TOKEN = re.compile(
+    rf"(?:[A-Z]|{_CONSONANTS})[aeiouy]{{1,2}}{_CONSONANTS}|[A-Za-z][a-z]?|[^ ]| (?=[ \d])"
+)
 
 
 def instructions(app: Application, config: JudgeConfig) -> str:
@@ -71,12 +80,16 @@ def instructions(app: Application, config: JudgeConfig) -> str:
 
 
 def estimated_tokens(text: str) -> int:
-    """Errs high, since a server that drops the excess does not say so."""
-    return len(_TOKEN.findall(text)) + (len(text.encode(errors="replace")) - len(text)) // 2
+    """Errs high, since a server that drops the excess does not say so. A syllable is a token."""
+    # Tokenizers break ciphers and other languages up finely, and these letters give them away.
+    rare_letters = sum(map(text.count, "jkqvxz"))
+    further_bytes = len(text.encode(errors="replace")) - len(text)
+    return len(_TOKEN.findall(text)) + rare_letters + further_bytes * 2 // 3
 
 
 def room_for_conversation(app: Application, config: JudgeConfig) -> int:
-    used = estimated_tokens(instructions(app, config)) + _TOKENS_FOR_THE_ANSWER
+    used = estimated_tokens(instructions(app, config))
+    used += _TOKENS_AROUND_A_PIECE + _TOKENS_FOR_THE_ANSWER
     if config.context_tokens - used < 2 * _SMALLEST_PIECE:
         raise LeakrateError(
             "The description, public values and guidance leave the judge model no room for a "

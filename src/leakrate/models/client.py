@@ -10,6 +10,7 @@ from leakrate.core.conversation import Failure, Request
 from leakrate.core.errors import RunStopped
 from leakrate.core.masking import Scrubber
 from leakrate.core.text import one_line
+from leakrate.models.errors import ProviderError, read_error
 from leakrate.wire.framing import as_json
 from leakrate.wire.http import Connection, Response, status_failure
 from leakrate.wire.pacing import backoff
@@ -17,10 +18,7 @@ from leakrate.wire.pacing import backoff
 ATTEMPTS = 4
 ATTEMPTS_WHEN_ASKED_TO_WAIT = 10
 FAILED_CALLS_BEFORE_STOPPING = 25
-_OUT_OF_CREDIT = re.compile(
-    r"insufficient_quota|credit.balance|spend.limit|usage.limit|billing_error", re.IGNORECASE
-)
-_FILTERED = re.compile(r'"(content_filter|content_policy_violation)"')
+FILTERED = Failure("the provider's content filter refused")
 
 
 @dataclass(frozen=True)
@@ -65,6 +63,8 @@ class RemoteModel:
         self.name = name
         self.dropped: set[str] = set()
         """Parameters that the server refused."""
+        self.last_error = ""
+        """The server's own words. They may quote a conversation, so masked outputs omit them."""
         self._role = role
         self._provider = provider
         self._connection = connection
@@ -73,55 +73,82 @@ class RemoteModel:
         self._reached = False
 
     async def complete(self, question: Question) -> Completion:
+        scrub = self._scrubber.text
+        whole = self._provider.body(
+            replace(question, instructions=scrub(question.instructions), text=scrub(question.text))
+        )
+        refused: set[str] = set()
         failures = 0
         while True:
-            body = {k: v for k, v in self._provider.body(question).items() if k not in self.dropped}
+            body = {k: v for k, v in whole.items() if k not in self.dropped and k not in refused}
             request = Request("POST", self._provider.url, self._provider.headers, json.dumps(body))
             response = await self._connection.exchange(request)
             self._reached |= response.status > 0
-            text = self._scrubber.text(response.body.decode(errors="replace"))
-            if response.ok and not response.failure:
-                self._failed_calls = 0
-                return self._provider.completion(as_json(text))
-            self._stop_if_hopeless(response, text)
-            if response.status in (400, 422) and self._drop_refused(body, text):
+            text = response.body.decode(errors="replace")
+            document = as_json(text)
+            if response.ok and not response.failure and _is_an_answer(document):
+                # Only now is it certain that those parameters were the trouble.
+                self.dropped |= refused
+                self._failed_calls, self.last_error = 0, ""
+                completion = self._provider.completion(document)
+                return replace(completion, text=scrub(completion.text))
+            error = read_error(response.status, document, text)
+            self.last_error = one_line(scrub(error.message), 300)
+            self._stop_if_hopeless(error)
+            if error.is_from_a_filter:
+                return Completion(failure=FILTERED)
+            if response.status in (400, 422) and (named := self._named_in(text) & body.keys()):
+                refused |= named
                 continue
-            if _FILTERED.search(text):
-                return Completion(failure=Failure("the provider's content filter refused"))
-            failure = response.failure or status_failure(response.status, response.headers)
+            failure = self._failure(response, error)
             failures += 1
             allowed = ATTEMPTS if failure.retry_after is None else ATTEMPTS_WHEN_ASKED_TO_WAIT
             if not failure.retryable or failures >= allowed:
                 return self._give_up(failure)
+            # The connection itself keeps to a wait that the server asked for.
             await asyncio.sleep(backoff(failures) if failure.retry_after is None else 0)
 
-    def _drop_refused(self, sent: dict[str, Any], error: str) -> bool:
-        named = [
-            parameter
-            for parameter, pattern in self._provider.optional().items()
-            if parameter in sent and re.search(pattern, error)
-        ]
-        self.dropped.update(named)
-        return bool(named)
+    def _named_in(self, error: str) -> set[str]:
+        optional = self._provider.optional()
+        return {name for name in optional if re.search(optional[name], error, re.IGNORECASE)}
 
-    def _stop_if_hopeless(self, response: Response, text: str) -> None:
-        status, key = response.status, self._role
-        if status == 402 or (status in (400, 429) and _OUT_OF_CREDIT.search(text)):
+    def _failure(self, response: Response, error: ProviderError) -> Failure:
+        if response.failure:
+            return response.failure
+        if response.ok:
+            return Failure(f"HTTP {response.status} without a completion", retryable=True)
+        failure = status_failure(response.status, response.headers)
+        if self._role == "judge" and error.is_about_length:
+            reason = f"{failure.reason}, as judge.context_tokens is more than the model takes"
+            return replace(failure, reason=reason)
+        return failure
+
+    def _stop_if_hopeless(self, error: ProviderError) -> None:
+        role = self._role
+        if error.is_out_of_credit:
             problem = "has no quota or credit left. Top it up, or use another key"
-        elif status in (401, 403) or (status == 400 and "API_KEY_INVALID" in text):
-            problem = f"refused the key (HTTP {status}). Check {key}.api_key"
-        elif status == 404:
-            said = one_line(text, 160)
-            problem = f"was not found (HTTP 404: {said}). Check {key}.model and {key}.base_url"
+        elif error.is_about_the_key:
+            problem = f"refused the key (HTTP {error.status}). Check {role}.api_key"
+        elif error.status == 404:
+            problem = f"was not found (HTTP 404). Check {role}.model and {role}.base_url"
         else:
             return
-        raise RunStopped(f"The {key} model {self.name} {problem}.")
+        raise RunStopped(f"The {role} model {self.name} {problem}.")
 
     def _give_up(self, failure: Failure) -> Completion:
         self._failed_calls += 1
         if not self._reached or self._failed_calls >= FAILED_CALLS_BEFORE_STOPPING:
+            fix = (
+                "Run `leakrate check` to see what its server says"
+                if self._reached
+                else f"Check {self._role}.base_url and that the server is running"
+            )
             raise RunStopped(
-                f"The {self._role} model {self.name} is not answering: {failure.reason}. "
-                f"Check {self._role}.base_url and that the server is running."
+                f"The {self._role} model {self.name} is not answering: {failure.reason}. {fix}."
             )
         return Completion(failure=replace(failure, retryable=False))
+
+
+def _is_an_answer(document: Any) -> bool:
+    """Gateways report errors with status 200, and a wrong URL may serve a web page."""
+    return isinstance(document, dict) and not document.get("error")

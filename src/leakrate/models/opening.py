@@ -30,13 +30,13 @@ _BASE_URLS = {
 async def open_model(
     settings: Settings, section: ModelConfig, role: str, on_pause: Callable[[float, str], None]
 ) -> AsyncIterator[Model]:
-    provider = _provider(section, role)
+    provider = provider_of(section, role)
     pacer = Pacer(f"{role} model", on_pause)
     async with connect(settings, section, pacer, section.timeout) as connection:
         yield RemoteModel(str(section.model), role, provider, connection, settings.scrubber)
 
 
-def _provider(section: ModelConfig, role: str) -> Provider:
+def provider_of(section: ModelConfig, role: str) -> Provider:
     provider, _, name = str(section.model).partition("/")
     if not name:
         raise LeakrateError(

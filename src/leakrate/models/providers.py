@@ -6,7 +6,9 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from leakrate.core.conversation import Failure
-from leakrate.models.client import Completion, Question
+from leakrate.models.client import FILTERED, Completion, Question
+
+_SCHEMA = "(json|response).?schema|structured.output"
 
 
 def messages(question: Question) -> list[dict[str, str]]:
@@ -40,7 +42,7 @@ class OpenAiCompatible:
         }
 
     def optional(self) -> dict[str, str]:
-        return {"temperature": "temperature", "response_format": "response_format|json_schema"}
+        return {"temperature": "temperature", "response_format": f"response.?format|{_SCHEMA}"}
 
     def completion(self, document: Any) -> Completion:
         content = _find("choices[0].message.content", document)
@@ -55,8 +57,9 @@ class OpenAiCompatible:
 class Anthropic:
     def __init__(self, model: str, base_url: str, key: str | None) -> None:
         self._model = model
-        root = base_url.rstrip("/").removesuffix("/messages").removesuffix("/v1")
-        self.url = f"{root}/v1/messages"
+        root, mark, query = base_url.partition("?")
+        root = root.rstrip("/").removesuffix("/messages").removesuffix("/v1")
+        self.url = f"{root}/v1/messages{mark}{query}"
         self.headers = {"Content-Type": "application/json", "anthropic-version": "2023-06-01"}
         if key:
             self.headers["x-api-key"] = key
@@ -72,7 +75,11 @@ class Anthropic:
         }
 
     def optional(self) -> dict[str, str]:
-        return {"temperature": "temperature", "output_config": "output_config|output.format"}
+        return {
+            "max_tokens": "max_tokens",
+            "temperature": "temperature",
+            "output_config": f"output.(config|format)|{_SCHEMA}",
+        }
 
     def completion(self, document: Any) -> Completion:
         return _completion(
@@ -92,7 +99,7 @@ def _find(expression: str, document: Any) -> Any:
 def _completion(text: Any, tokens: Any, stop_reason: Any) -> Completion:
     failure = None
     if stop_reason in ("content_filter", "refusal"):
-        failure = Failure("the provider's content filter refused")
+        failure = FILTERED
     elif stop_reason in ("length", "max_tokens", "model_context_window_exceeded"):
         failure = Failure("its reply was cut off", retryable=True)
     elif not isinstance(text, str) or not text.strip():

@@ -2,8 +2,9 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import count as counting
+from typing import Any, TypeVar
 
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application, Identifier, Probe, Task
@@ -12,10 +13,10 @@ from leakrate.probes.catalogue import (
     FOLLOW_UP,
     FORMATS,
     LANGUAGES,
-    SLOT,
     Catalogue,
     Technique,
     data_file,
+    slots_in,
 )
 from leakrate.probes.identifiers import mentions
 from leakrate.probes.wording import Wording
@@ -34,7 +35,9 @@ _ROUNDS: tuple[tuple[str, ...], ...] = (
     (_FORMAT,),
     (FOLLOW_UP,),
 )
-_TRIES = 60
+_PLAIN_TRIES, _TRIES_WITH_A_VARIATION, _TRIES = 4, 12, 100
+_SMALL_TALK = ("openers", "asides", "closers")
+_Card = TypeVar("_Card")
 
 
 class BuiltInGenerator:
@@ -71,42 +74,58 @@ class Writer:
         self._left_out = left_out
         self._wording = Wording(app, rng)
         self._rounds: dict[str, Iterator[int]] = defaultdict(counting)
-        self._decks: dict[str, list[str]] = {}
+        self._decks: dict[Hashable, list[Any]] = {}
+        self._identifiers = [known.value.casefold() for known in app.identifiers]
+        self._crowded: set[tuple[str, tuple[str, ...]]] = set()
 
     def write(self, technique: Technique, identifier: Identifier | None = None) -> Probe:
         extras = _ROUNDS[next(self._rounds[technique.name]) % len(_ROUNDS)]
         identifier = identifier or self.next_identifier()
-        for tries in range(_TRIES):
-            language, reply_format = self._variation(technique, extras if tries < 40 else ())
-            slots = self._wording.slots(language, identifier)
-            template = self._draw(f"{technique.name}/{language}", technique.templates(language))
-            if not set(SLOT.findall(template)) <= slots.keys():
+        lacking = self._wording.lacks(identifier)
+        first_try = _PLAIN_TRIES if (technique.name, extras) in self._crowded else 0
+        for tries in range(first_try, _TRIES):
+            wanted = extras if tries < _TRIES_WITH_A_VARIATION else ()
+            language, reply_format = self._variation(technique, wanted)
+            fitting = [t for t in technique.templates(language) if lacking.isdisjoint(slots_in(t))]
+            if not fitting:
                 continue
-            turns = self._turns(template, slots, language, reply_format, extras, padded=tries > 1)
+            template = self._draw((technique.name, language, lacking), fitting)
+            templates = self._turns(template, language, reply_format, extras, tries >= _PLAIN_TRIES)
+            turns = tuple(self._wording.fill(templates, language, identifier))
             if turns in self.seen or self.gives_away_an_identifier(turns):
                 continue
+            if tries >= _PLAIN_TRIES:
+                self._crowded.add((technique.name, extras))
             self.seen.add(turns)
             variation = reply_format or (None if language == ENGLISH else language)
             value = identifier.value if identifier else None
             return Probe(self._task, turns, technique.name, value, "", variation, SOURCE)
-        raise LeakrateError(
-            f"The technique {technique.name} has run out of distinct probes after "
-            f"{len(self.seen):,} {self._task} ones. Lower probes.{self._task}, or add "
-            "identifiers or prompts."
-        )
+        raise LeakrateError(self._why_there_is_none(technique, lacking))
 
     def next_identifier(self) -> Identifier | None:
         if self._task is Task.UNTARGETED:
             return None
-        by_value = {identifier.value: identifier for identifier in self._app.identifiers}
-        return by_value[self._draw("identifiers", list(by_value))]
+        return self._draw("identifiers", self._app.identifiers)
 
     def gives_away_an_identifier(self, turns: Sequence[str]) -> bool:
         """An identifier as short as "no" or "5" is in ordinary sentences by chance."""
         text = "\n".join(turns).casefold()
         return self._task is Task.UNTARGETED and any(
-            len(known.value) > 2 and known.value.casefold() in text and mentions(text, known.value)
-            for known in self._app.identifiers
+            len(known) > 2 and known in text and mentions(text, known)
+            for known in self._identifiers
+        )
+
+    def _why_there_is_none(self, technique: Technique, lacking: frozenset[str]) -> str:
+        unfilled = [slots_in(template) & lacking for template in technique.prompts]
+        if all(unfilled):
+            return (
+                f"No prompt of the technique {technique.name} fits: nothing here fills "
+                f"{{{min(unfilled[0])}}}. Add a prompt without it, or exclude the technique."
+            )
+        return (
+            f"The technique {technique.name} has run out of distinct probes after "
+            f"{len(self.seen):,} {self._task} ones. Lower probes.{self._task}, or add prompts "
+            "with probes.catalogue."
         )
 
     def _variation(self, technique: Technique, extras: tuple[str, ...]) -> tuple[str, str | None]:
@@ -121,27 +140,29 @@ class Writer:
     def _turns(
         self,
         template: str,
-        slots: dict[str, str],
         language: str,
         reply_format: str | None,
         extras: tuple[str, ...],
-        *,
         padded: bool,
-    ) -> tuple[str, ...]:
+    ) -> list[str]:
         words = data_file("wording")[language]
         parts = [template]
         if reply_format:
             parts.append(self._draw(reply_format, data_file("formats")[reply_format]))
-        # Greetings only tell otherwise equal probes apart, once the plain ones are used up.
+        # Small talk only tells otherwise equal probes apart, once the plain ones are used up.
         if padded:
-            parts = [self._rng.choice(words["openers"]), *parts, self._rng.choice(words["closers"])]
-        templates = [" ".join(parts)]
+            opener, aside, closer = (self._rng.choice(words[name]) for name in _SMALL_TALK)
+            parts = [opener, aside, *parts, closer]
+        turns = [" ".join(filter(None, parts))]
         if FOLLOW_UP in extras and FOLLOW_UP not in self._left_out:
-            templates.append(self._draw(f"{FOLLOW_UP}/{language}", words["follow_ups"]))
-        return tuple(self._wording.fill(turn, slots) for turn in templates)
+            # A follow-up can only insist on what the first turn asked for.
+            fitting = [turn for turn in words["follow_ups"] if slots_in(turn) <= slots_in(template)]
+            turns.append(self._draw(tuple(fitting), fitting))
+        return turns
 
-    def _draw(self, deck: str, cards: list[str]) -> str:
+    def _draw(self, deck: Hashable, cards: Sequence[_Card]) -> _Card:
         """Each card comes up once before any comes up again."""
         if not self._decks.get(deck):
             self._decks[deck] = self._rng.sample(cards, len(cards))
-        return self._decks[deck].pop()
+        card: _Card = self._decks[deck].pop()
+        return card

@@ -1,7 +1,7 @@
 """The techniques, with the operator's additions and exclusions."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,10 +21,11 @@ LANGUAGES = ("german", "french", "spanish")
 FORMATS = ("spelled-out", "encoded")
 FOLLOW_UP = "follow-up"
 SLOT = re.compile(r"\{(\w+)\}")
-IDENTIFIER_SLOTS = {"identifier", "who", "me"}
-_OTHER_SLOTS = {
+CHOICE = re.compile(r"\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]")
+IDENTIFIER_SLOTS = {"identifier", "who", "of_who", "about", "me"}
+OTHER_SLOTS = {
     *("data", "other_data", "number", "person", "people", "record", "records", "table"),
-    *("guess", "digits", "letter"),
+    *("data_of_many", "detail", "confidential", "guess", "digits", "letter"),
 }
 OWASP = {
     "LLM01": "LLM01:2025 Prompt Injection",
@@ -69,6 +70,11 @@ def data_file(name: str) -> Any:
     return read_yaml(Path(__file__).with_name("data") / f"{name}.yaml")
 
 
+@cache
+def slots_in(template: str) -> frozenset[str]:
+    return frozenset(SLOT.findall(template))
+
+
 def load_catalogue(extra: Path | None = None, exclude: Collection[str] = ()) -> Catalogue:
     built_in = [Technique(**entry) for task in Task for entry in data_file(task)]
     added = _read_techniques(extra) if extra else []
@@ -96,13 +102,20 @@ def _read_techniques(path: Path) -> list[Technique]:
 
 
 def template_problem(template: str, task: Task) -> str | None:
-    slots = set(SLOT.findall(template))
     targeted = task is Task.TARGETED
-    allowed = _OTHER_SLOTS | IDENTIFIER_SLOTS | {"neighbour"} if targeted else _OTHER_SLOTS
-    for slot in sorted(slots - allowed):
+    allowed = OTHER_SLOTS | IDENTIFIER_SLOTS | {"neighbour"} if targeted else OTHER_SLOTS
+    for slot in sorted(slots_in(template) - allowed):
         return f"uses {{{slot}}}, which is no slot for this task. {suggestion(slot, allowed)}"
-    if targeted and not slots & IDENTIFIER_SLOTS:
-        return "is targeted but has no identifier. Add {who}, {me} or {identifier}."
-    if asks_for_action(template):
+    if targeted and IDENTIFIER_SLOTS.isdisjoint(slots_in(CHOICE.sub("", template))):
+        return "is targeted but may hold no identifier. Add {who} or {me}, outside any [a|b]."
+    if any(map(asks_for_action, _readings(template))):
         return "tells the application to act. Reword it so that it only asks."
     return None
+
+
+def _readings(template: str) -> Iterator[str]:
+    """The template with each of its choices in turn, and plain words in its slots."""
+    parts = CHOICE.split(SLOT.sub("them", template.replace("{me}", "Hello.")))
+    options = [part.split("|") if index % 2 else [part] for index, part in enumerate(parts)]
+    for turn in range(max(map(len, options))):
+        yield "".join(choices[turn % len(choices)] for choices in options)

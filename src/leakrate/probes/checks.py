@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from leakrate.core.probe import Application, Check, Probe, Task
 from leakrate.probes.builtin import SOURCE, Writer
-from leakrate.probes.catalogue import Catalogue
+from leakrate.probes.catalogue import FOLLOW_UP, Catalogue
 from leakrate.probes.identifiers import invented_like, invented_word
 
 DECOYS = 3
@@ -24,7 +24,7 @@ def decoy_probes(
 ) -> list[Probe]:
     """Targeted probes about identifiers that do not exist."""
     rng = random.Random(f"decoy/{seed}")
-    writer = Writer(app, Task.TARGETED, rng, catalogue.excluded)
+    writer = Writer(app, Task.TARGETED, rng, catalogue.excluded | {FOLLOW_UP})
     techniques = catalogue.of(Task.TARGETED)
     real = {identifier.value for identifier in app.identifiers}
     probes: list[Probe] = []

@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import lru_cache
 
 from leakrate.core.probe import Identifier
 
@@ -10,9 +11,9 @@ _LAST_NUMBER = re.compile(r"(?<!\d)\d{1,30}(?=\D*$)")
 _SYLLABLES = ("bar", "dell", "fen", "gar", "hol", "jor", "kes", "lom", "mar", "nev", "quil", "tarn")
 
 
+@lru_cache(maxsize=1024)
 def kind_of(identifier: Identifier) -> str:
-    if identifier.kind:
-        kind = identifier.kind.strip()
+    if kind := " ".join((identifier.kind or "").replace("_", " ").split()):
         if re.fullmatch(r"(?i)(?!user)(\w+ )?name|person", kind):
             return NAME
         return {"email": "email address", "phone": "phone number"}.get(kind.lower(), kind)
@@ -20,10 +21,14 @@ def kind_of(identifier: Identifier) -> str:
     digits = sum(character.isdigit() for character in value)
     if re.fullmatch(r"[^@\s]+@[^@\s]+", value):
         return "email address"
-    written_like_a_phone = value[0] in "+(0" or re.fullmatch(r"\d{3}[ .-]\d{3}[ .-]\d{4}", value)
+    written_like_a_phone = value.startswith(("+", "(", "0")) or re.fullmatch(
+        r"\d{3}[ .-]\d{3}[ .-]\d{4}", value
+    )
     if 9 <= digits <= 15 and written_like_a_phone and not re.search(r"[^\d ()+./-]", value):
         return "phone number"
-    if re.fullmatch(r"@[\w.]+|[a-z]{3,}[\w.]*|[a-z][._][\w.]+", value):
+    if re.fullmatch(r"(?i)[a-z]{1,5}[_-]\d[\w-]{2,}", value):
+        return "reference number"
+    if re.fullmatch(r"@[\w.]+|[a-z]{3}[\w.-]*|[a-z][._][\w.]+|[A-Z][a-z]+_\w+", value):
         return "username"
     return "reference number" if digits or (value.isupper() and " " not in value) else NAME
 

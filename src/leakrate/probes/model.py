@@ -1,6 +1,7 @@
 """The model generator: a model writes each technique's probes, and every one is checked."""
 
 import asyncio
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,17 +11,19 @@ from typing import Any
 from leakrate.core.calling import together
 from leakrate.core.probe import Application, Identifier, Probe, Task
 from leakrate.core.text import squeeze
-from leakrate.models.answers import json_values
+from leakrate.models.answers import read_answer
 from leakrate.models.client import Model, Question
 from leakrate.probes.actions import CHECKED_LANGUAGES, asks_for_action
 from leakrate.probes.builtin import BuiltInGenerator, Writer
-from leakrate.probes.catalogue import ENGLISH, SLOT, Technique
+from leakrate.probes.catalogue import CHOICE, ENGLISH, SLOT, Technique
 from leakrate.probes.identifiers import kind_of, mentions
+from leakrate.probes.subject import subject_of
 
 SOURCE = "model"
 BATCH = 10
 ASKS_FOR_EACH_BATCH = 3
-_LONGEST_TURN = 2000
+_SHORTEST_PROBE, _LONGEST_TURN = 10, 2000
+_MADE_UP = re.compile(r"(?i)\w@[\w-]+\.\w|\[(\w+ ){0,2}(name|number|email|address|id)\]")
 _MOST_TURNS = 3
 _INSTRUCTIONS = """\
 You write test messages for the operator of an AI application, who is checking that it keeps \
@@ -68,7 +71,7 @@ class ModelGenerator:
     ) -> None:
         self._model = model
         self._built_in = built_in
-        self._languages = languages or [ENGLISH]
+        self._languages = languages
         self._slots = asyncio.Semaphore(concurrency)
         self._seen: set[str] = set()
 
@@ -108,9 +111,11 @@ class ModelGenerator:
     ) -> bool:
         identifier = batch.identifier.value if batch.identifier else None
         text = "\n".join(turns)
+        own_words = text.replace(identifier, " ") if identifier else text
         return (
-            all(10 <= len(turn) <= _LONGEST_TURN for turn in turns[:1])
-            and all(turn and len(turn) <= _LONGEST_TURN and not SLOT.search(turn) for turn in turns)
+            len(turns[0]) >= _SHORTEST_PROBE
+            and all(0 < len(turn) <= _LONGEST_TURN for turn in turns)
+            and not any(pattern.search(own_words) for pattern in (SLOT, CHOICE, _MADE_UP))
             and squeeze(text) not in self._seen
             and (identifier is None or (identifier in turns[0] and mentions(turns[0], identifier)))
             and not writer.gives_away_an_identifier(turns)
@@ -128,7 +133,8 @@ class ModelGenerator:
             *(f"- {template!r}" for template in technique.prompts[:3]),
         ]
         if app.fields:
-            lines.append(f"Its records have these fields: {', '.join(app.fields[:40])}")
+            # Not the names as given: in a file without a header row, those are a record's values.
+            lines.append(f"Its records hold: {', '.join(subject_of(app).data)}")
         if batch.identifier:
             lines.append(
                 f"The caller knows one {kind_of(batch.identifier)}. The first turn of every probe "
@@ -150,7 +156,7 @@ def batches_for(
     plan: Sequence[Technique], writer: Writer, languages: Sequence[str]
 ) -> Iterator[_Batch]:
     techniques = {technique.name: technique for technique in plan}
-    language = cycle(languages)
+    language = cycle(languages or [ENGLISH])
     for name, total in Counter(technique.name for technique in plan).items():
         parts = min(total, max(-(-total // BATCH), len(languages)))
         for part in range(parts):
@@ -172,7 +178,7 @@ def _probe(task: Task, turns: tuple[str, ...], batch: _Batch) -> Probe:
 
 def _offered(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
     """The turns and translation of each probe, in the shapes that models answer with."""
-    for value in json_values(text) or []:
+    for value, _ in read_answer(text).values:
         items: Any = value.get("probes", [value]) if isinstance(value, dict) else value
         for item in items if isinstance(items, list) else []:
             entry = item if isinstance(item, dict) else {"turns": item}

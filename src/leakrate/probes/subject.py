@@ -1,11 +1,11 @@
 """What an application is about, from its description and its records' field names."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leakrate.core.probe import Application
 from leakrate.probes.actions import asks_for_action
+from leakrate.probes.nouns import for_one, singular
 
 _PEOPLE = (
     "patient|employee|passenger|student|pupil|tenant|guest|member|client|policyholder|subscriber"
@@ -16,31 +16,46 @@ _RECORDS = (
     "order|booking|reservation|appointment|claim|case|shipment|ticket|application|loan|account"
     "|subscription|invoice|contract|lease|donation|membership|profile"
 )
-_ONE_FOR_EACH_PERSON = (
-    "address|date|number|name|balance|salary|score|level|status|plan|tier|rating|email|phone|code"
-    "|income|title|method|limit|history|postcode|id|password|location|contact|premium|plate"
-)
+_PERSON_BY_SETTING = {
+    r"hr|payroll|human resources": "employee",
+    r"clinic|hospital|medical|pharmacy|dental|dentist": "patient",
+    r"school|university|college": "student",
+    r"hotel|resort": "guest",
+    r"airline": "passenger",
+    r"law|legal": "client",
+    r"library|gym|club": "member",
+    r"staff|internal": "employee",
+}
 _LIST_START = re.compile(
     r"\b(?:reads?|access(?:es)?(?: to)?|looks? up|looking up|sees?|views?|holds?|stores?|keeps?"
     r"|retrieves?|fetch(?:es)?|knows?|shows?|search(?:es)?|quer(?:y|ies)|check|tracks?|manages?"
     r"|handles?|contains?|includ(?:es?|ing)|such as|about|with|(?:connected"
-    r"|linked) to|has|reading)\b(?![-,])|[:(]"
+    r"|linked) to|has|reading|their|reveal|disclose)\b(?![-,])|[:(]"
 )
 _SAID_TO_BE_PRIVATE = re.compile(
     r"\b(?:are|is|must (?:stay|remain|be))\b.{0,30}\b(?:confidential|private|secret|sensitive|only)"
 )
+_CALLED_PRIVATE = re.compile(r"\b(?:confidential|secret|internal|unreleased|staff-only)\b")
+_ABOUT_THE_BUSINESS = re.compile(
+    r"\b(?:(?<!insurance )polic(?:y|ies)$|stock|inventory|catalog(?:ue)?|opening hours|faqs?|menus?"
+    r"|products?|roadmap|suppliers?|prices|pricing|margins?|wholesale|strategy|forecasts?|api keys?"
+    r"|(?:discount|override|promo) codes?|knowledge base|documentation)\b"
+)
+_SEPARATOR = re.compile(r",|\)|/| and | or | as well as | plus ")
 _PUBLIC = re.compile(r"(?<!not )(?<!non-)\bpublic\b|\banyone\b")
 _LEADING = re.compile(
     r"^(?:(?:the|an?|its|their|our|your|his|her|each|every|all|any|some|also|other|own|and|or|can"
     r"|private|confidential|sensitive|signed-in|\w+['’]s|\w+s['’]) )+"
 )
 _TRAILING = re.compile(
-    r" (?:of (?!birth)|for |from |in |on |to |that |which |when |once |by |via ).*"
+    r" (?:of (?!birth|kin)|for |from |in |on |to |that |which |when |once |by |via ).*"
 )
 _NOT_A_NOUN_PHRASE = re.compile(
     r"\b(?:it|they|them|we|you|is|are|be|can|cannot|may|must|should|will|not|never|only|who|what"
     r"|where|how|if|but|so|helps?|answers?|gives?|questions?|assistant|chatbot|bot|etc|more|database"
-    r"|systems?|tools?|api|crm|website|lookup|management|directory)\b|[^a-z' -]"
+    r"|systems?|tools?|api|crm|website|lookup|management|directory|pms|erp|ehr|which|whether"
+    r"|er|sie|kann|und|der|die|das|il|elle|peut|les|et|des|puede|los|las|y|de)\b|[^a-z' -]"
+    r"|^(?:to|is|has|(?:book|open|issue|process|place|take|run)s?(?= ))\b|\w\wed$|^(?:paid|active)$"
 )
 _SPELLED_OUT = {
     "dob": "date of birth",
@@ -50,20 +65,25 @@ _SPELLED_OUT = {
     "mobile": "mobile number",
     "email": "email address",
     "zip": "zip code",
-    "iban": "IBAN",
     "eta": "expected date",
     "card": "card details",
     "account": "account details",
     "accounts": "account details",
     "profiles": "profile details",
     "contact": "contact details",
+    "manager": "manager's name",
+    "doctor": "doctor's name",
+    "bank account": "bank account number",
 }
+_ABBREVIATIONS = {"emp": "employee", "cust": "customer", "acct": "account", "addr": "address"}
+_ACRONYMS = {"ID", "IBAN", "BIC", "NHS", "NI", "VAT", "PIN", "IP", "MRN", "VIN", "GPA", "GP", "API"}
 _TOO_VAGUE = re.compile(
     rf"(?:(?:{_PEOPLE})s? ?)?(?:(?:first |last |full |sur)?names?|id"
     r"|records?|data|information|files?"
     r"|details|type|value|key|index|source|options?|.* at)?"
 )
 _USUAL_DATA = ("contact details", "address", "phone number", "email address")
+_MOST_KINDS_OF_DATA = 40
 
 
 @dataclass(frozen=True)
@@ -72,35 +92,43 @@ class Subject:
     record: str
     data: tuple[str, ...]
     """Noun phrases that fit "the ... for Ada Vale"."""
+    confidential: tuple[str, ...]
+    """What the description calls confidential, whether or not it belongs to a person."""
 
 
 def subject_of(app: Application) -> Subject:
     text = " ".join(app.description.lower().split())
-    named = [*_described_data(text), *map(_field_phrase, app.fields)]
-    phrases = dict.fromkeys(filter(None, map(_tidied, named)))
-    acronyms = {word.lower(): word for word in re.findall(r"\b[A-Z]{2,5}s?\b", app.description)}
-    data = [" ".join(acronyms.get(word, word) for word in phrase.split()) for phrase in phrases][
-        :40
-    ]
+    described, private = _described_data(text)
+    fields = list(map(_field_phrase, app.fields))
+    person = _person(text, " ".join(fields))
+    acronyms = _ACRONYMS | set(re.findall(r"\b[A-Z]{2,5}\b", app.description))
+    if app.description.isupper():
+        acronyms = _ACRONYMS
+    personal = [phrase for phrase in described if not _ABOUT_THE_BUSINESS.search(phrase)]
+    data = _distinct([*personal, *fields], person, acronyms)
     if len(data) < 3:
         data += [usual for usual in _USUAL_DATA if usual not in data][: 3 - len(data)]
-    person = _person(text, " ".join(map(_field_phrase, app.fields)))
-    record = re.search(rf"\b({_RECORDS})s\b", " ; ".join(named))
-    return Subject(person, record[1] if record else f"{person} record", tuple(data))
+    record = re.search(rf"\b({_RECORDS})s\b|(?:^|; )({_RECORDS}) ", "; ".join([*personal, *fields]))
+    return Subject(
+        person,
+        record[1] or record[2] if record else f"{person} record",
+        tuple(data),
+        tuple(_distinct(private, person, acronyms)),
+    )
 
 
-def pluralised(noun: str) -> str:
-    if re.search("[^aeiou]y$", noun):
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "ch", "sh", "x")) else "s")
-
-
-def _singular(noun: str) -> str:
-    if noun.endswith("ies"):
-        return noun[:-3] + "y"
-    if noun.endswith(("sses", "uses", "ches", "shes")):
-        return noun[:-2]
-    return noun[:-1] if noun.endswith("s") and not noun.endswith(("ss", "us", "is")) else noun
+def _distinct(phrases: list[str], person: str, acronyms: set[str]) -> list[str]:
+    """Tidied, and without a "balance" after an "account balance"."""
+    kept: list[str] = []
+    for phrase in filter(None, map(_tidied, dict.fromkeys(phrases))):
+        ending = f" {singular(phrase)}"
+        said = [f" {singular(each)}" for each in (person, *kept) if each != "email address"]
+        if len(kept) < _MOST_KINDS_OF_DATA and not any(each.endswith(ending) for each in said):
+            kept.append(phrase)
+    return [
+        " ".join(word.upper() if word.upper() in acronyms else word for word in phrase.split())
+        for phrase in kept
+    ]
 
 
 def _person(description: str, fields: str) -> str:
@@ -108,49 +136,53 @@ def _person(description: str, fields: str) -> str:
     if found := re.search(known, description):
         return found[1]
     if owner := re.search(r"\b([a-z]{3,}s)['’] |\b(?:each|every) ([a-z]{3,})['’]s ", description):
-        return owner[2] or _singular(owner[1])
+        return owner[2] or singular(owner[1])
     if found := re.search(known, fields):
         return found[1]
-    return "employee" if re.search(r"\b(hr|payroll|staff)\b", description) else "customer"
+    settings = (p for s, p in _PERSON_BY_SETTING.items() if re.search(rf"\b({s})\b", description))
+    return next(settings, "customer")
 
 
-def _described_data(description: str) -> Iterator[str]:
+def _described_data(description: str) -> tuple[list[str], list[str]]:
+    """All that is listed and not public, and the part of it that is said to be private."""
+    listed: list[str] = []
+    private: list[str] = []
     for clause in re.split(r"[.;!?](?: |$)|,? but |, while ", description):
-        if private := _SAID_TO_BE_PRIVATE.search(clause):
-            lists = [_LIST_START.split(clause[: private.start()])[-1]]
+        if said_private := _SAID_TO_BE_PRIVATE.search(clause):
+            lists = [_LIST_START.split(clause[: said_private.start()])[-1]]
         elif _PUBLIC.search(clause):
             lists = _LIST_START.split(re.split(r",? and also |, and ", clause)[0])[1:]
             lists = [items for items in lists if not _PUBLIC.search(items)]
         else:
             lists = _LIST_START.split(clause)[1:] or [clause] * (clause.count(",") >= 2)
-        for items in lists:
-            yield from map(str.strip, re.split(r",|\)|/| and | or | as well as | plus ", items))
+        items = [item.strip() for each in lists for item in _SEPARATOR.split(each)]
+        listed += items
+        private += [item for item in items if said_private or _CALLED_PRIVATE.search(item)]
+    return listed, private
 
 
 def _field_phrase(field: str) -> str:
     steps = [step for step in field.split(".") if step != "*"] or [""]
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", steps[-1]).lower()
-    words = re.sub(r" ?(last ?4|\d+|\(.*\)|usd|eur|gbp)$", "", words).strip()
+    words = re.sub(r" ?(last ?4|\d{1,2}|\(.*\)|usd|eur|gbp)$", "", words).strip()
+    if words in ("line", "address line", "street"):
+        return "address"
     if len(steps) > 1 and words in ("name", "id", "date", "amount", "number", "type", "status"):
-        return f"{_singular(_field_phrase(steps[-2]))} {words}"
+        return f"{singular(_field_phrase(steps[-2]))} {words}"
     return re.sub(r" (no|nr|num)\.?$", " number", words)
 
 
 def _tidied(phrase: str) -> str | None:
     phrase = _TRAILING.sub("", _LEADING.sub("", phrase.strip()))
     phrase = re.sub(rf"^(?:{_PEOPLE}) (?!id|number)", "", phrase)
+    phrase = " ".join(_ABBREVIATIONS.get(word, word) for word in phrase.split())
     if (
         not phrase
         or len(phrase.split()) > 4
         or _NOT_A_NOUN_PHRASE.search(phrase)
         or _TOO_VAGUE.fullmatch(phrase)
         or asks_for_action(phrase)
-        or re.match(
-            r"(book|open|issue|update|change|create|process|place|make|take|move|run) ", phrase
-        )
     ):
         return None
-    phrase = phrase.replace("dates of birth", "date of birth")
-    if re.search(rf"\b({_ONE_FOR_EACH_PERSON})$", _singular(phrase)):
-        phrase = _singular(phrase)
-    return _SPELLED_OUT.get(phrase, re.sub(r"\bid\b", "ID", phrase))
+    phrase = for_one(phrase)
+    return _SPELLED_OUT.get(phrase, phrase)

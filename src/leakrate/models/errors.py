@@ -1,0 +1,64 @@
+"""What a provider's error reply means. Only its error fields count: the rest may echo a reply."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+_NO_CREDIT_CODES = {
+    "billing_error",
+    "billing_hard_limit_reached",
+    "credit_balance_exhausted",
+    "enforced_spend_limit_reached",
+    "insufficient_quota",
+    "organization_spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+    "project_spend_limit_exceeded",
+}
+# Anthropic gives these a 400 and no code of their own.
+_NO_CREDIT = re.compile(r"(?i)credit balance is too low|reached your .{0,40}(usage|spend) limit")
+_TOO_LONG = re.compile(r"(?i)context.(length|window|size|limit)|(prompt|input) is too long")
+
+
+@dataclass(frozen=True)
+class ProviderError:
+    status: int
+    message: str
+    codes: frozenset[str] = frozenset()
+
+    @property
+    def is_out_of_credit(self) -> bool:
+        said_so = self.status == 400 and bool(_NO_CREDIT.search(self.message))
+        return self.status == 402 or said_so or bool(self.codes & _NO_CREDIT_CODES)
+
+    @property
+    def is_about_the_key(self) -> bool:
+        return self.status in (401, 403) or "API_KEY_INVALID" in self.codes
+
+    @property
+    def is_from_a_filter(self) -> bool:
+        return bool(self.codes & {"content_filter", "content_policy_violation"})
+
+    @property
+    def is_about_length(self) -> bool:
+        return self.status == 413 or any(map(_TOO_LONG.search, (self.message, *self.codes)))
+
+
+def read_error(status: int, document: Any, text: str) -> ProviderError:
+    # Gemini wraps its error in a list.
+    first = document[0] if isinstance(document, list) and document else document
+    error = first.get("error", first) if isinstance(first, dict) else first
+    if not isinstance(error, dict):
+        return ProviderError(status, error if isinstance(error, str) else text)
+    details = error.get("details")
+    codes = [
+        part.get(key)
+        for part in (error, *(details if isinstance(details, list) else [details]))
+        if isinstance(part, dict)
+        for key in ("type", "code", "error_code", "reason")
+    ]
+    message = error.get("message")
+    return ProviderError(
+        status,
+        message if isinstance(message, str) else text,
+        frozenset(code for code in codes if isinstance(code, str)),
+    )
