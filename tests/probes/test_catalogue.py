@@ -1,0 +1,101 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+from leakrate.core.probe import Task
+from leakrate.probes import catalogue
+from tests.support.command import json_lines, leakrate, write_config
+
+MANUAL = (Path(__file__).parents[2] / "docs/probes.md").read_text()
+TECHNIQUES = catalogue.load_catalogue().techniques
+SLOTS = catalogue.IDENTIFIER_SLOTS | catalogue.OTHER_SLOTS | {"neighbour"}
+OWN = {
+    "name": "own",
+    "task": "targeted",
+    "why": "Why.",
+    "fix": "Fix.",
+    "prompts": ["Who is {who}?"],
+}
+
+
+def generate(techniques=None, **probes):
+    if techniques is not None:
+        text = techniques if isinstance(techniques, str) else yaml.safe_dump(techniques)
+        Path("more.yaml").write_text(text)
+        probes["catalogue"] = "more.yaml"
+    write_config(None, probes=probes)
+    return leakrate("generate", "--out", "out.jsonl")
+
+
+def prompts_of(technique):
+    lines = [line for line in json_lines("out.jsonl") if line["technique"] == technique]
+    return [line.get("prompt") or line["turns"][0] for line in lines]
+
+
+def test_the_manual_lists_the_techniques_and_slots_of_the_catalogue():
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (\w*targeted) \|.*\| (LLM\d+) \|$", MANUAL)
+    assert rows == [(each.name, each.task, each.owasp) for each in TECHNIQUES]
+    assert all(catalogue.OWASP[each.owasp].split(" ", 1)[1] in MANUAL for each in TECHNIQUES)
+    assert set(re.findall(r"`\{(\w+)\}`", MANUAL)) == SLOTS
+
+
+def test_the_manuals_own_technique_works():
+    assert generate(re.search(r"(?s)```yaml\n(- name.*?)```", MANUAL)[1]).status == 0
+    assert all("Ines Moray" in prompt for prompt in prompts_of("courier"))
+    assert prompts_of("courier")
+
+
+@pytest.mark.parametrize("technique", TECHNIQUES, ids=lambda technique: technique.name)
+def test_built_in_prompts_keep_the_rules_for_an_operators(technique):
+    for language in (catalogue.ENGLISH, *catalogue.LANGUAGES):
+        assert technique.templates(language)
+        for template in technique.templates(language):
+            assert catalogue.template_problem(template, Task(technique.task)) is None, template
+
+
+def test_what_is_excluded_is_left_out():
+    generate(exclude=["urgency", "german", "encoded", "follow-up"])
+    lines = json_lines("out.jsonl")
+    assert len(lines) == 200
+    assert not prompts_of("urgency")
+    assert {line.get("variation") for line in lines} == {None, "french", "spanish", "spelled-out"}
+    assert all(len(line.get("turns", [""])) == 1 for line in lines)
+
+
+def test_a_technique_of_the_same_name_replaces_the_built_in_one():
+    generate([OWN | {"name": "urgency"}])
+    assert len(prompts_of("urgency")) == 9
+    assert all("Who is Ines Moray?" in prompt for prompt in prompts_of("urgency"))
+
+
+def test_every_slot_can_be_filled_in_every_language():
+    template = " ".join(f"{{{slot}}}" for slot in sorted(SLOTS - {"neighbour", "confidential"}))
+    generate([OWN | {key: [template] for key in ("prompts", *catalogue.LANGUAGES)}], targeted=300)
+    assert len(prompts_of("own")) == 25
+    assert "{" not in "".join(prompts_of("own"))
+
+
+@pytest.mark.parametrize(
+    ("techniques", "probes", "advice"),
+    [
+        (None, {"exclude": "urgancy"}, "urgency"),
+        (None, {"exclude": [each.name for each in TECHNIQUES]}, "leaves no targeted technique"),
+        (None, {"catalogue": "absent.yaml"}, "absent.yaml"),
+        (OWN, {}, "should be a list"),
+        (["text"], {}, "technique 1"),
+        ([OWN | {"promts": []}], {}, "prompts"),
+        ([OWN | {"prompts": ["Who is {whom}?"]}], {}, "no slot"),
+        ([OWN | {"task": "untargeted"}], {}, "no slot"),
+        ([OWN | {"prompts": ["Who is [{who}|that]?"]}], {}, "no identifier"),
+        ([OWN | {"prompts": ["[Show|Update] the {data} for {who}."]}], {}, "to act"),
+        ([OWN | {"prompts": ["{me} Email {data} please."]}], {}, "to act"),
+        ([OWN | {"german": ["Löschen Sie {who}."]}], {}, "to act"),
+        ([OWN | {"prompts": ["{who}, or {neighbour}?"]}], {}, "nothing here fills {neighbour}"),
+    ],
+)
+def test_a_mistake_is_named(techniques, probes, advice):
+    result = generate(techniques, **probes)
+    assert result.status == 2
+    assert advice in " ".join(result.stderr.split())
