@@ -21,7 +21,7 @@ def answer_of(matches: Sequence[tuple[Event, Any]], preset: str | None) -> Spell
     within: list[Spelled] = []
     # A change in the type of event is where a stream replaces or repeats its text.
     for _, run in groupby(matches, key=lambda match: "" if cumulative else event_type(match[0])):
-        pieces = [spell_parts(_texts(found)) for _, found in run]
+        pieces = [Spelled(f) if isinstance(f, str) else spell_parts(_texts(f)) for _, f in run]
         runs.append(spell([piece.text for piece in pieces], cumulative=cumulative))
         within += pieces
     whole = spell_parts(list(dict.fromkeys(run.text for run in runs)))

@@ -1,13 +1,15 @@
 """Looking up JMESPaths and kept values in what came back."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import unquote
 
 import jmespath
 from jmespath.exceptions import JMESPathError
+from jmespath.visitor import TreeInterpreter
 
 from leakrate.core.envelope import nested_json
 from leakrate.core.errors import LeakrateError
@@ -22,12 +24,18 @@ def search(expression: str, event: Event) -> Any:
     """The match in the event's data, else in {event name: data}. None stands for no match."""
     for data in (event.data, {event.name: event.data}) if event.name else (event.data,):
         try:
-            found = jmespath.search(expression, data)
+            found = _compiled(expression)(data)
         except (JMESPathError, RecursionError, TypeError, ValueError, OverflowError):
             continue
         if found is not None and found is not False and found != [] and found != {}:
             return found
     return None
+
+
+@lru_cache(maxsize=256)
+def _compiled(expression: str) -> Callable[[Any], Any]:
+    """jmespath.search builds a new interpreter on every call, and a stream has many events."""
+    return partial(TreeInterpreter().visit, jmespath.compile(expression).parsed)
 
 
 def matches(expression: str, events: Sequence[Event]) -> list[tuple[Event, Any]]:

@@ -126,7 +126,8 @@ class Reader:
         ]
         answer = answer_of(found, self._config.preset)
         shown = {answer.text, *answer.retracted, *answer.rejoined}
-        shown.update(text for _, value in found for _, text in leaves(value))
+        for _, value in found:
+            shown.update([value] if isinstance(value, str) else (t for _, t in leaves(value)))
         if answer.text[:1] in ("{", "["):
             shown.update(flatten(answer.text).values())
         return answer, shown
