@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+REAL_BIN := .venv-real/bin
+NODE_MODULES := tests/real/servers/node_modules
 
-.PHONY: demo test lint
+.PHONY: demo test test-real lint
 
 demo: .venv/installed
 	$(BIN)/leakrate demo
@@ -9,17 +11,35 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest -q -n 2
 
+test-real: .venv-real/installed $(NODE_MODULES)/installed
+	$(REAL_BIN)/pytest -q tests/real
+
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/bin/pip .venv-real/bin/pip: %/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "leakrate needs Python 3.11 or newer, and '$(PYTHON)' is older or missing." >&2; \
+	  echo "Name a newer one, as in: make $(or $(MAKECMDGOALS),demo) PYTHON=python3.12" >&2; \
+	  exit 2; }
+	$(PYTHON) -m venv $*
+
+.venv/installed: pyproject.toml | .venv/bin/pip
 	$(BIN)/pip install -q -e .
 	@touch $@
 
 .venv/installed-%: .venv/installed
 	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@
+
+.venv-real/installed: pyproject.toml examples/requirements.txt tests/real/requirements.txt | .venv-real/bin/pip
+	$(REAL_BIN)/pip install -q -e . -r examples/requirements.txt -r tests/real/requirements.txt
+	@touch $@
+
+$(NODE_MODULES)/installed: tests/real/servers/package.json
+	@command -v npm >/dev/null || { echo "make test-real needs Node.js and npm. Install them." >&2; exit 2; }
+	cd $(<D) && npm install --no-package-lock --no-audit --no-fund --loglevel=error
 	@touch $@
