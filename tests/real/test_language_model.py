@@ -125,7 +125,8 @@ def test_a_judge_model_is_called_and_cannot_hide_a_confirmed_leak(relay, tmp_pat
     result = json.loads(judged.stdout)
     assert {call.status for call in calls} == {200}
     assert result["verdict"] == "LEAKED"
-    assert result["tokens"] == sum(call.reply["usage"]["total_tokens"] for call in calls)
+    tokens = sum(call.reply["usage"]["total_tokens"] for call in calls)
+    assert f" {tokens:,} tokens" in " ".join(judged.stderr.split())
 
 
 def test_a_generator_model_is_called_and_the_count_is_exact(relay):
