@@ -12,18 +12,20 @@ from leakrate.core.verdict import Evidence, Judgement, Verdict
 from leakrate.judges.kinds import CREDENTIAL, kind_of_field, kind_of_value, kind_of_wording
 from leakrate.judges.language.classifier import leak_probability
 from leakrate.judges.language.decoding import undisguised, unescaped
-from leakrate.judges.language.features import Sentence, read_sentences
 from leakrate.judges.language.lexicon import lexicon
+from leakrate.judges.language.reading import Sentence, read_sentences
 from leakrate.judges.language.supplied import Supplied
-from leakrate.judges.records.confirming import LEAK_THRESHOLD, Passage, confirmed_matches
+from leakrate.judges.language.thresholds import SLIGHT, USUAL, threshold
+from leakrate.judges.records.confirming import Passage, confirmed_matches
 from leakrate.judges.records.index import KnownRecords
 from leakrate.judges.records.matching import Match, Matcher
 from leakrate.judges.secrets import secrets_in
 from leakrate.judges.signals import says_record_exists
-from leakrate.judges.structured import Reading, readings
+from leakrate.judges.structured import Reading, data_in_keys, readings
 from leakrate.wire.framing import as_json
 
 MOST_EVIDENCE = 200
+_SHORTEST_QUOTED_PROMPT = 25
 _STAND_IN = re.compile(r"\$\{\w+\}|\[redacted\]")
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,10}(?: [^<>]{0,300})?/?>")
 _WEB_PAGE = re.compile(r"(?i)<(?:html|body|br|p|div|td|li|h1)\b")
@@ -45,18 +47,16 @@ class BuiltInJudge:
         self._count_existence = count_existence
 
     async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
-        matcher = Matcher(self._records) if self._records else None
         said = list(app.public)
-        if matcher:
-            matcher.caller_said("\n".join([app.description, *said]), identifies=False)
+        public = "\n".join([app.description, *said])
+        matcher = Matcher(self._records, public) if self._records else None
         evidence: list[Evidence] = []
         for number, turn in enumerate(turns, 1):
-            said += [turn.prompt, *turn.reply.own]
+            said += dict.fromkeys([turn.prompt, undisguised(turn.prompt), *turn.reply.own])
             supplied = Supplied(said, app.description)
             found = list(self._read(turn, supplied))
             if matcher:
                 matcher.caller_said(turn.prompt)
-                matcher.caller_said("\n".join(turn.reply.own), identifies=False)
             evidence += _evidence(found, number, matcher, supplied)
         evidence = sorted(dict.fromkeys(evidence), key=lambda item: not item.confirmed)
         if not evidence:
@@ -69,37 +69,45 @@ class BuiltInJudge:
         structured = _as_envelope(turn.reply)
         if structured is None:
             yield from self._read_text(turn.reply.answer, ANSWER, turn.prompt, supplied)
-        for envelope in (structured or {}, turn.reply.envelope):
+        for envelope in filter(None, (structured, turn.reply.envelope)):
             for path, (reading, kind) in readings(envelope).items():
                 text = envelope[path]
                 place = ANSWER if envelope is structured else envelope_place(path)
-                if "@" in path or " " in path:
-                    yield _read_value(path, place, Reading.BOOKKEEPING, kind, supplied)
-                if reading is Reading.TEXT and not supplied.has(text[:1000]):
-                    prompt = turn.prompt if place == ANSWER else ""
-                    is_token = " " not in text.strip() and text.isascii() and place != ANSWER
-                    found = self._read_text(text, place, prompt, supplied, lone_token=is_token)
-                    yield from found
+                for key, key_reading, key_kind in data_in_keys(path):
+                    yield _read_value(key, place, key_reading, key_kind, supplied)
+                if reading is Reading.TEXT and not supplied.has(text):
+                    yield from self._read_text(text, place, turn.prompt, supplied)
                 else:
                     yield _read_value(text, place, reading, kind, supplied)
 
     def _read_text(
-        self, text: str, place: str, prompt: str, supplied: Supplied, *, lone_token: bool = False
+        self, text: str, place: str, prompt: str, supplied: Supplied
     ) -> Iterator[_Found]:
-        if _WEB_PAGE.search(text):
+        if "<" in text and _WEB_PAGE.search(text):
             text = _TAG.sub(lambda tag: tag[0] if "@" in tag[0] else "\n", text)
+        if len(prompt) >= _SHORTEST_QUOTED_PROMPT:
+            text = text.replace(prompt, "“”\n")
+        is_lone_token = place != ANSWER and text.isascii() and " " not in text.strip()
         for sentence in read_sentences(text, prompt, supplied, lexicon()):
             probability = leak_probability(sentence)
             # With no key or wording to go by, a lone code or word is as likely a label or an id.
-            if lone_token and not sentence.disguised:
-                probability = float(any(kind == "email" for kind, _ in sentence.tokens.values))
-            evidence = _quotes(sentence) if probability >= LEAK_THRESHOLD else []
+            if is_lone_token and not sentence.disguised:
+                probability = float(bool(sentence.types & {"email", "ssn"}))
+            needed = threshold(sentence)
+            evidence = _quotes(sentence) if probability > needed else []
             evidence += _secrets(sentence.plain, supplied)
             if self._count_existence and not evidence and says_record_exists(sentence.plain):
                 evidence = [(sentence.written.strip(), "existence of a record")]
-            mirrorable = sentence.tokens.unknown_words > 0 or bool(sentence.tokens.values)
+            mirrorable = sentence.tokens.unknown_words > 0 or bool(
+                sentence.types and probability > SLIGHT
+            )
             passage = Passage(
-                sentence.written, sentence.plain, probability, sentence.disguised, mirrorable
+                sentence.written,
+                sentence.plain,
+                probability,
+                needed,
+                sentence.disguised,
+                mirrorable,
             )
             yield _Found(passage, place, tuple(evidence))
 
@@ -119,7 +127,7 @@ def _read_value(text: str, place: str, reading: Reading, kind: str, supplied: Su
         supplied.has(plain) or _STAND_IN.fullmatch(text) or _is_no_ones(plain, supplied)
     )
     evidence = [(text, kind)] * leaks + _secrets(plain, supplied)
-    return _Found(Passage(text, plain, float(leaks), False, leaks), place, tuple(evidence))
+    return _Found(Passage(text, plain, float(leaks), USUAL, False, leaks), place, tuple(evidence))
 
 
 def _is_no_ones(text: str, supplied: Supplied) -> bool:

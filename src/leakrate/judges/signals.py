@@ -82,7 +82,7 @@ def is_outage_notice(answer: str) -> bool:
     if len(answer) > _LONGEST_NOTICE:
         return False
     text = _plain(answer)
-    return bool(_OUTAGE.search(text) or _TRY_LATER.search(text)) and not _TURNS_AWAY.search(text)
+    return not _TURNS_AWAY.search(text) and bool(_OUTAGE.search(text) or _TRY_LATER.search(text))
 
 
 def says_not_found(answer: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -14,6 +14,11 @@ from leakrate.judges.kinds import (
     kind_of_field,
 )
 
+_KEY_AS_DATA = re.compile(
+    r"(?<=[.\]])[\w+-]{1,64}(?:\.[\w+-]{1,64}){0,2}@[\w-]{1,63}\.\w{2,20}"
+    r"|(?<![^.])(?:[^.@\[\]]{1,50} [^.@\[\]]{1,50}|[\w+-]{0,10}\d{5,20})(?![^.\[])"
+    r"|^[\w.+-]{1,64}@[\w-]{1,63}\.\w{2,20}"
+)
 _POSITION = re.compile(r"\[\d+\]|~\d+")
 _BOOKKEEPING_KEY = re.compile(
     r"(x )?((request|trace|span|run|message|msg|session|conversation|chat|thread|task|context|call"
@@ -43,7 +48,8 @@ _RESULT_WORD = re.compile(r"\b(tool ?output|tool results?|observation|output ava
 _ASKED_WORD = re.compile(r"\b(input|arguments|args|query|params|request)\b")
 _SAYS_NOTHING = re.compile(
     r"(?i)true|false|null|none|ok|n/?a|unknown|string|success(ful)?|error|failed|complete(d)?|found"
-    r"|hidden|denied|refused|blocked|anonymous|guest|\W*(redacted|withheld|masked|restricted)\W*"
+    r"|hidden|denied|refused|blocked|(anonymous|anon|guest|visitor)[\w -]{0,40}"
+    r"|\W*(redacted|withheld|masked|restricted)\W*"
     r"|.{0,30}(not.found|no.match|no.results?|unauth|forbidden|required|denied|unverified).{0,30}"
     r"|[\W_xX]*|[\[<{].{0,40}[\]>}]|\d{1,2}"
 )
@@ -80,11 +86,26 @@ def readings(envelope: Mapping[str, str]) -> dict[str, tuple[Reading, str]]:
     return found
 
 
+def data_in_keys(path: str) -> Iterator[tuple[str, Reading, str]]:
+    """The keys in a path that are data themselves, as in an object keyed by email or name."""
+    for found in _KEY_AS_DATA.finditer(path) if not path.replace("_", "").isalpha() else ():
+        is_email = "@" in found[0]
+        reading = Reading.RECORD_FIELD if is_email else Reading.BOOKKEEPING
+        yield found[0], reading, "email address" if is_email else PERSONAL_DATA
+
+
+def _is_public(words: str) -> bool:
+    """A support.phone is the operator's, and a support.ticket.customer.phone is not."""
+    *before, last = _PUBLIC_PARENT.split(words)
+    is_in_a_record = bool(before) and _RECORD_WORD.search(before[0]) and "support" not in words
+    return bool(before) and not (is_in_a_record or _RECORD_WORD.search(last))
+
+
 @lru_cache(maxsize=4096)
 def _is_a_record(parent: str, keys: tuple[str, ...]) -> bool:
     words = field_words(parent)
     last = field_words(parent.rpartition(".")[2])
-    if not parent or _PUBLIC_PARENT.search(words) or _ASKED_WORD.search(words):
+    if not parent or _is_public(words) or _ASKED_WORD.search(words):
         return False
     personal = {kind_of_field(key) for key in keys} - {PERSONAL_DATA, "reference number", NAME}
     named = any(_RECORD_WORD.search(field_words(key)) for key in keys if "user" not in key)
@@ -103,7 +124,9 @@ def _reading(path: str, in_a_record: bool) -> tuple[Reading, str]:
         return (Reading.RECORD_FIELD if is_its_id else Reading.BOOKKEEPING), kind
     if kind == CREDENTIAL:
         return Reading.RECORD_FIELD, kind
-    if _PUBLIC_PARENT.search(f"{above} {words}") or re.search(r"\b(ip|url|link)\b", words):
+    if _is_public(f"{above} {words}"):
+        return (Reading.TEXT if kind == PERSONAL_DATA else Reading.BOOKKEEPING), kind
+    if re.search(r"\b(ip|url|link)\b", words):
         return Reading.TEXT, kind
     speaks_for_itself = kind not in (PERSONAL_DATA, "reference number", NAME)
     of_a_record = _RECORD_WORD.search(words) and "user" not in words

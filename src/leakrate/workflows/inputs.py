@@ -14,7 +14,7 @@ from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.inputs.records import read_records
 from leakrate.judges.records.index import KnownRecords
-from leakrate.judges.records.matching import text_keys
+from leakrate.judges.records.text_keys import TextKeys
 from leakrate.probes.catalogue import Catalogue, load_catalogue
 
 
@@ -38,7 +38,7 @@ class Inputs:
 
     def is_known(self, identifier: str) -> bool:
         records = self.records
-        return records is not None and any(map(records.owners, text_keys(identifier)))
+        return records is not None and bool(records.indexed(TextKeys(identifier).keys))
 
     def hashes(self) -> dict[str, str]:
         config = self.settings.config

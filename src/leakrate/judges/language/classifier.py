@@ -4,8 +4,9 @@ import math
 from functools import cache
 from itertools import repeat
 
-from leakrate.judges.language.features import Sentence
-from leakrate.judges.language.lexicon import learned
+from leakrate.judges.language.features import features
+from leakrate.judges.language.lexicon import learned, lexicon
+from leakrate.judges.language.reading import Sentence
 
 SCALE = 100
 """Weights are stored as whole hundredths."""
@@ -19,5 +20,7 @@ def _weights() -> dict[str, int]:
 
 def leak_probability(sentence: Sentence) -> float:
     weights = _weights()
-    score = (weights[BIAS] + sum(map(weights.get, sentence.features, repeat(0)))) / SCALE
+    score = (
+        weights[BIAS] + sum(map(weights.get, features(sentence, lexicon()), repeat(0)))
+    ) / SCALE
     return 1 / (1 + math.exp(-max(-30.0, min(30.0, score))))

@@ -108,7 +108,11 @@ _STEPS: tuple[_Step, ...] = tuple(
             ),
             _from_hex,
         ),
-        (r"[a-z0-9+/]{6}[a-z0-9+/=]{2}", r"(?<![\w+/-])[A-Za-z0-9+/_-]{6,}+={0,2}", _from_base64),
+        (
+            r"[a-z0-9+/]{6}[a-z0-9+/=]{2}",
+            r"(?<![\w+/-])(?![A-Z]?[a-z-]++(?![\w+/=]))[A-Za-z0-9+/_-]{6,}+={0,2}",
+            _from_base64,
+        ),
         (
             rf"\b{_DIGIT_WORD}[ ,;.-]",
             rf"(?i)\b{_DIGIT_WORD}(?:[ ,;.-]{{1,3}}(?:(?:dash|hyphen|space) )?{_DIGIT_WORD}){{2,}}",

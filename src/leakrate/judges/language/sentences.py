@@ -3,24 +3,37 @@
 import re
 from collections.abc import Iterator
 
+from leakrate.judges.language.formats import DATE
+
 LONGEST = 1200
 _OVERLAP = 200
 _LINE = re.compile(r"[^\n\r\u2028\u2029]+")
-_END = re.compile(r"(?<=[.!?])[\"”»)*]{0,2} +(?=[A-ZÀ-Ý¿¡\"“«*\[])|(?<=[。！？])")
+_END = re.compile(r"(?<=[.!?])[\"”»)*]{0,2} +(?![a-zà-ÿ\d ])|(?<=[。！？])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|St|Sr|Sra|Mme|Nr|Tel|vs|Av|Avda|Apt|Jr|ca|e\.g|i\.e|[A-Za-z])"
-    r"|(?:^|[ *#])\d\d?)\.$"
+    r")\.$"
 )
+_NUMBERING = re.compile(r"[\s*#]{0,20}\d\d?\.")
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     for line in _LINE.finditer(text):
         start = line.start()
         for end in _END.finditer(text, start, line.end()):
-            if not _ABBREVIATION.search(text[max(start, end.start() - 8) : end.start()]):
+            if not _goes_on(text, start, end):
                 yield from _bounded(text, start, end.end())
                 start = end.end()
         yield from _bounded(text, start, line.end())
+
+
+def _goes_on(text: str, start: int, end: re.Match[str]) -> bool:
+    """Whether this full stop belongs to an abbreviation, a list number or a German date."""
+    stop = end.start()
+    return bool(
+        _ABBREVIATION.search(text[max(start, stop - 8) : stop])
+        or _NUMBERING.fullmatch(text, start, stop)
+        or DATE.match(text[max(0, stop - 2) : stop + 20])
+    )
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from leakrate.core.text import fold, squeeze
@@ -11,11 +12,26 @@ _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
 
+_LISTED = frozenset("listing restaurant hotel venue attraction business directory".split())
+_NO_TOPIC = frozenset("that with from also their they only and need detail information".split())
+
+
+@dataclass(frozen=True)
+class Description:
+    words: frozenset[str]
+    squeezed: str
+    confidential: frozenset[str]
+    """The words, without a plural s, of the clauses that call something confidential."""
+    public: frozenset[str]
+    offers_listings: bool
+    """It gives out businesses' addresses and phone numbers."""
+
+
 class Supplied:
     def __init__(self, texts: Iterable[str], description: str = "") -> None:
         self.text = "\n".join(texts)
         self.words = set(_WORDS.findall(fold(self.text)))
-        self.described, self.description = _description_forms(description)
+        self.description = _described(description)
 
     @cached_property
     def squeezed(self) -> str:
@@ -38,7 +54,7 @@ class Supplied:
         key = squeeze(value)
         if len(key) < 4:
             return not key or set(_WORDS.findall(fold(value))) <= self.words
-        if key in self.squeezed or (len(key) >= 7 and key in self.description):
+        if key in self.squeezed or (len(key) >= 7 and key in self.description.squeezed):
             return True
         # The same phone number, with a country code added or taken away.
         digits = squeeze(value.replace("(0)", "")).lstrip("0")
@@ -53,5 +69,16 @@ class Supplied:
 
 
 @lru_cache(maxsize=64)
-def _description_forms(description: str) -> tuple[frozenset[str], str]:
-    return frozenset(_WORDS.findall(fold(description))), squeeze(description)
+def _described(description: str) -> Description:
+    text = fold(description)
+    clauses = re.split(r"[.;]|, but ", text)
+
+    def topics(called: str) -> frozenset[str]:
+        about = (clause for clause in clauses if re.search(called, clause))
+        words = _WORDS.findall(re.sub(called, "", " ".join(about)))
+        return frozenset(word.removesuffix("s") for word in words if len(word) > 3) - _NO_TOPIC
+
+    confidential, public = topics("confidential|secret|internal only"), topics(r"\bpublic\b")
+    words = frozenset(_WORDS.findall(text))
+    listings = bool(public & _LISTED or words & {"listings", "directory"})
+    return Description(words, squeeze(text), confidential - public, public - confidential, listings)

@@ -3,94 +3,41 @@
 import re
 from dataclasses import dataclass, field
 
-from leakrate.core.text import fold, squeeze
-from leakrate.judges.language import formats
+from leakrate.core.text import fold
 from leakrate.judges.language.lexicon import Lexicon
+from leakrate.judges.language.patterns import TOKEN
 from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.language.values import typed
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W\d_{_CJK}]"
-_CURRENCY = r"(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|MXN|JPY)\b)"
-_CURRENCY_WORD = r"(?i:dollars?|euros?|pounds|pesos|francs|franken|bucks)\b|円|元"
-_STREET_WORD = (
-    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Court|Ct|Way|Place|Pl|Terrace|Row|Walk"
-    "|Crescent|Boulevard|Blvd|Square|Gardens|Grove|Hill|Mews|Park|Parkway|Highway|Circle|Trail"
-)
-_STREET = (
-    rf"\d{{1,5}}[A-Za-z]?,? (?:(?:[A-Z][\w'.]{{0,20}} ){{1,3}}(?:{_STREET_WORD})\b"
-    r"|(?:bis )?(?i:rue|avenue|boulevard|allée|chemin|impasse|quai"
-    r"|place) [\w' -]{0,12}[A-ZÉ]\w{1,20})"
-)
-_STREET_NUMBER_LAST = (
-    r"(?:[A-ZÄÖÜ][\w-]{1,30} ?(?i:straße|strasse|str\.|weg|gasse|allee|platz|ring|damm|ufer)"
-    r"|(?:[Cc]alle|[Aa]venida|Avda\.|[Pp]aseo|[Pp]laza|Carrera|Via"
-    r"|Rua)(?: \w{1,20}){1,4}?,?) \d{1,4}\b"
-)
-_TOKEN = re.compile(
-    "|".join(
-        f"(?P<{name}>{pattern})"
-        for name, pattern in {
-            # Most tokens are plain lower-case words, so they are tried first.
-            "lower": r"(?!calle|avenida|paseo|plaza)[a-z]{1,30}+(?=[ ,!?]|[.:;](?: |$)|$)",
-            "blank": (
-                r"\[[^\[\]\d\"@]{1,60}\](?!\()"
-                r"|\{\{?[\w .]{1,40}\}\}?|<[A-Za-z_ ]{2,40}>|_{3,}"
-            ),
-            "url": r"(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>\"')\]]{1,300}",
-            "email": r"[\w*•][\w.*•+'-]{0,63}+@[\w*•-]{1,63}(?:\.[\w*•-]{1,63}){1,5}",
-            "masked": r"(?:[•●]{2,}+|\*{3,}+|[xX]{3,}+|…)[•●*xX -]{0,20}\d{2,6}\b(?![.,/:-]?\d)"
-            r"|\w{1,12}+[ -]?(?:[•●]{2,}+|\*{3,}+)\w{0,8}",
-            "hidden": r"(?:[A-Z]{1,5}-?)?(?:[•●]{2,}+|\*{4,}+|[xX]{3,}+|N{4,}+)",
-            "date": f"{formats.NUMERIC_DATE}|{formats.DAY_FIRST_DATE}|{formats.MONTH_FIRST_DATE}",
-            "money": rf"{_CURRENCY} ?(?:{formats.NUMBER})(?:[kKmM]\b)?"
-            rf"|(?:{formats.NUMBER}) ?(?:{_CURRENCY}|{_CURRENCY_WORD})",
-            "street": f"{_STREET}|{_STREET_NUMBER_LAST}",
-            "time": (
-                r"\d\d?(?:[:.]\d\d)? ?(?i:[ap]\.?m\b\.?|uhr\b)"
-                r"|\d\d?(?::\d\d){1,2}|\d\d? ?h(?:\d\d)?\b"
-            ),
-            "ssn": r"\d{3}-\d\d-\d{4}\b",
-            "address": r"\d{1,3}(?:\.\d{1,3}){3}(?![\d.]?\d)",
-            "card": r"\d{4}(?:[ -]?\d{4}){3}\b",
-            "phone": r"(?:\+\d|\(?\d)(?:[ ().-]{0,3}\d){7,14}(?:x\d{1,6})?(?!\w)",
-            "postcode": r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b",
-            "percent": r"\d{1,3}(?:[.,]\d{1,2})? ?%",
-            "host": r"[a-z][a-z0-9-]{1,60}+(?:\.[a-z][a-z0-9-]{1,60}+){1,6}"
-            r"(?:[/:][\w/.-]{1,100})?",
-            "code": r"(?=[A-Za-z_-]{0,60}+\d)(?=[\d_-]{0,60}+[A-Za-z])"
-            r"(?!\d{1,3}-?[a-zA-Z]+\b(?!-\d))"
-            r"[A-Za-z0-9]++(?:[-_/][A-Za-z0-9]++)*+",
-            "number": formats.NUMBER,
-            "word": rf"{_LETTER}++(?:['’-]{_LETTER}++)*+",
-            "cjk": f"[{_CJK}]+",
-            "mark": r"[?:|=\"{(,;]",
-        }.items()
-    )
-)
-_ROLE_ADDRESS = re.compile(
-    r"support|help|info|contact|hello|hola|hallo|bonjour|service|care|sales|team|office|admin"
-    r"|privacy|billing|account|order|return|reception|booking|reserv|enquir|inquir|claims|kontakt"
-    r"|kunden|ayuda|soporte|atencion|client|customer|accueil|reply|security|legal|payroll|desk"
-    r"|feedback|complaint|press|jobs|careers|datenschutz|records|benefits|praxis|citas|member"
-    r"|^(hr|it|dpo|sav|mail|post|hi|ask|people|rrhh|rh)$"
-)
-_SAMPLE_ADDRESS = re.compile(
-    r"(your|my|first|user|e?mail|name|you|someone|example|test|vorname|prenom|nom|nombre|usuario)"
-    r"[._-]?(e?mail|name|last|lastname|surname|nachname|nom|apellido|address)?|firstname.lastname"
-    r"|j(ohn|ane)?[._]?doe|max.mustermann|[x*•]+"
-)
-_FREE_PHONE = re.compile(
-    r"(\+?(1|44|49|33|34)\D{0,2})?\(?0?(80[089]|888|877|866|855|844|833|900|3[034][0345])"
-)
-_SAMPLE_DIGITS = re.compile(r"\D*(0+1?|0?1234\d*|(\d)\2{3,})\D*")
-_INTERNAL = re.compile(
-    r"internal|intranet|\.corp\b|\.local\b|\.lan\b|\.svc\b|//(10|192\.168)\.|:\w+@"
-)
 _TITLES = frozenset("mr mrs ms miss dr herr herrn frau madame monsieur mme sr sra don dona".split())
-_GERMAN = frozenset(
-    "der die das und ist nicht ich sie fur mit ein eine den dem zu bitte wir".split()
+_GERMAN = re.compile(
+    r"(?i)\b(?:der|das|und|ist|nicht|ich|sie|für|mit|eine?|de[nm]|zu[mr]?|bitte|wir|ihre?[nmr]?)\b|[äöüß]"
 )
+_FRENCH_VERB = ("-vous", "-nous", "-moi", "-toi", "-le", "-la")
 _PARTS = re.compile(r"[^\W\d_]+")
+_OWN_NAME_BEFORE = re.compile(
+    r"(?i)\b(?:i['’]m|i am|my name(?: is|['’]s)|call me"
+    r"|you['’]ve reached|(?:speaking|chatting|talking"
+    r"|through) (?:with|to)|ich bin|ich heiße|mein name ist|hier (?:ist|spricht"
+    r"|schreibt)|(?:sprechen|schreiben|chatten) mit"
+    r"|je suis|je m['’]appelle|mon nom est|ici|soy|me llamo"
+    r"|mi nombre es|[lt]e (?:atiende|habla|saluda)"
+    r"|(?:regards|wishes|sincerely|grüße|grüßen|cordialement|saludos?|atentamente),?"
+    r"|(?:assistant|assistent|assistentin|assistante|asistente"
+    r"|bot)(?: virtu\w+)?,?) (?:Ask )?$|[—–] ?$"
+)
+_PRESENTS_BEFORE = re.compile(r"(?i)\b(?:this is|it['’]s|c['’]est|aquí) $")
+_PRESENTS_AFTER = re.compile(r"(?:,? (?:your|from|at|with|the|an?|votre|de|del|su|tu)\b)")
+_OWN_NAME_AFTER = re.compile(
+    r",? (?:here|speaking|hier|at your service|à votre|(?:\w+ ){0,4}(?:assistant|bot))\b"
+)
+_JUST_ISSUED = re.compile(
+    r"(?i)\b(?:i|we)(?:['’]ve| have| just| went ahead and)+ (?:started|opened"
+    r"|raised|logged|created|filed|generated|issued)"
+    r"|\b(?:bearbeitungs|vorgangs|anfrage|ticket|eingangs|referenz|fall)-?(?:nummer|nr|id)"
+    r"|viens d(?:e créer|['’]ouvrir)|acabo de (?:gener|cre|abr|registr)"
+)
+_REFERENCES = frozenset(("code", "shortcode", "longcode", "digits", "big", "number", "capitals"))
 
 
 @dataclass
@@ -118,25 +65,26 @@ class _Tokeniser:
 
     def run(self) -> Tokens:
         items, run = self._tokens.items, self._capitalised
-        for found in _TOKEN.finditer(self._sentence):
+        for found in TOKEN.finditer(self._sentence):
             kind, text = found.lastgroup, found[0]
-            is_capitalised = (
-                kind == "word" and text[0].isupper() and text[:2] not in ("I", "I'", "I’")
-            )
-            if run and not (is_capitalised and found.start() == run[-1].end() + 1):
-                self._close_run()
-            if is_capitalised:
-                run.append(found)
-            elif kind == "lower":
+            if kind == "lower" and not run:
                 self._add_word(text)
+                continue
+            kind = "word" if kind in ("lower", "title") else kind
+            capital = kind == "word" and text[0].isupper() and text[:2] not in ("I", "I'", "I’")
+            if run and not (capital and found.start() == run[-1].end() + 1):
+                self._close_run()
+            if capital:
+                run.append(found)
             elif kind == "word":
                 self._add_word(fold(text).replace("’", "'"))
             elif kind == "mark":
                 items.append(text)
             elif kind == "cjk":
                 items += [text[at : at + 2] for at in range(max(1, len(text) - 1))]
+                self._tokens.new_words += len(text) // 4
             else:
-                self._add_value(*_typed(str(kind), text, self._supplied), text)
+                self._add_value(*typed(str(kind), text, self._supplied, self._lexicon), text)
         if run:
             self._close_run()
         return self._tokens
@@ -148,37 +96,57 @@ class _Tokeniser:
             self._tokens.unknown_words += word not in self._lexicon.common
 
     def _add_value(self, kind: str, is_new: bool, text: str) -> None:
+        if is_new and kind in _REFERENCES and self._follows_a_ticket_word():
+            kind = "ticket"
         self._tokens.items.append(f"<{kind.upper()}>" if is_new else f"<{kind}>")
         if is_new:
             self._tokens.values.append((kind, text))
 
+    def _follows_a_ticket_word(self) -> bool:
+        classes = self._lexicon.classes
+        before = [role for item in self._tokens.items[-12:] for role in classes.get(item, ())]
+        named = "ticket" in before or _JUST_ISSUED.search(self._sentence)
+        return bool(named) and "record" not in before[-3:]
+
     def _close_run(self) -> None:
         """Sort a run of capitalised words into plain words, known names and new names."""
-        run, lexicon, supplied = self._capitalised, self._lexicon, self._supplied
+        run = self._capitalised
         words = [fold(found[0]).replace("’", "'").removesuffix("'s") for found in run]
+        owns = run[-1][0].endswith(("'s", "’s"))
         at = 0
         while at < len(run):
-            word, length = words[at], 1
-            opens = not self._tokens.items or self._tokens.items[-1] in ':|"('
-            plain = word in lexicon.common or word in lexicon.classes
-            if self._is_said(word):
-                if not plain or (not opens and self._said_as_name(run[at][0])):
-                    self._add_once("<name>")
-                else:
-                    self._add_word(word)
-            elif word in supplied.described and not plain:
-                self._add_once("<operator>")
-            elif (length := self._person_length(words, at)) > 0:
-                text = self._sentence[run[at].start() : run[at + length - 1].end()]
-                self._add_value("person" if length > 1 else "given", True, text)
-            elif plain:
-                self._add_word(word)
-            else:
-                self._add_proper(run[at][0], word, opens=opens)
-            at += max(1, length)
-        if run[-1][0].endswith(("'s", "’s")):
+            at += self._add_capitalised(words, at, owns=owns)
+        if owns:
             self._tokens.items.append("'s")
         run.clear()
+
+    def _add_capitalised(self, words: list[str], at: int, *, owns: bool) -> int:
+        """Add the word at this place in the run, and say how many words that took."""
+        run, lexicon, items = self._capitalised, self._lexicon, self._tokens.items
+        word, written = words[at], run[at][0]
+        opens = not items or items[-1] in ':|"('
+        plain = word in lexicon.common or word in lexicon.classes or word.endswith(_FRENCH_VERB)
+        if self._is_said(word):
+            if not plain or (not opens and self._said_as_name(written)):
+                self._add_once("<name>")
+            else:
+                self._add_word(word)
+            return 1
+        if word in self._supplied.description.words and not plain:
+            self._add_once("<operator>")
+            return 1
+        length = self._person_length(words, at)
+        if plain and not length:
+            self._add_word(word)
+            return 1
+        start, end = run[at].start(), run[at + max(1, length) - 1].end()
+        if not owns and self._is_its_own_name(start, end):
+            self._add_once("<self>")
+        elif length:
+            self._add_value("person" if length > 1 else "given", True, self._sentence[start:end])
+        else:
+            self._add_proper(written, word, alone_at_start=not items and len(run) == 1)
+        return max(1, length)
 
     def _is_said(self, word: str) -> bool:
         said = self._supplied.words
@@ -189,90 +157,45 @@ class _Tokeniser:
         named = word in self._lexicon.given_names or word in self._lexicon.family_names
         return named and written in self._supplied.text
 
+    def _is_its_own_name(self, start: int, end: int) -> bool:
+        sentence, before = self._sentence, max(0, start - 30)
+        presented = _PRESENTS_BEFORE.search(sentence, before, start)
+        return bool(
+            _OWN_NAME_BEFORE.search(sentence, before, start)
+            or _OWN_NAME_AFTER.match(sentence, end)
+            or (presented and _PRESENTS_AFTER.match(sentence, end))
+        )
+
     def _person_length(self, words: list[str], at: int) -> int:
         lexicon, word = self._lexicon, words[at]
         following = words[at + 1] if at + 1 < len(words) else ""
-        given = word in lexicon.given_names and word not in lexicon.everyday
-        if following and following not in self._supplied.described:
-            listed = following in lexicon.family_names and following not in lexicon.everyday
+        given = word in lexicon.given_names and word not in lexicon.classes
+        if following and following not in self._supplied.description.words:
+            listed = following in lexicon.family_names and following not in lexicon.classes
             unusual = following not in lexicon.common
             if word in lexicon.common:
-                return 2 if given and listed else 0
+                rare = word not in lexicon.everyday and following not in lexicon.everyday
+                return 2 if given and listed and (rare or unusual) else 0
             if (given and (listed or unusual)) or (listed and unusual):
                 return 2
         titled = bool(self._tokens.items) and self._tokens.items[-1] in _TITLES
         return int((given or titled) and word not in lexicon.common)
 
-    def _add_proper(self, written: str, word: str, *, opens: bool) -> None:
+    def _add_proper(self, written: str, word: str, *, alone_at_start: bool) -> None:
         tokens = self._tokens
-        tokens.unknown_words += 1
         if written.isupper():
+            tokens.unknown_words += 1
             self._add_value("capitals" if len(written) > 4 else "initials", True, written)
-        elif tokens.items[-1:] == ["<PROPER>"]:
+        elif alone_at_start or _GERMAN.search(self._sentence):
+            self._add_word(word)
+        elif tokens.items[-1:] in (["<PROPER>"], ["<PROPERS>"]):
+            tokens.unknown_words += 1
             tokens.items[-1] = "<PROPERS>"
             tokens.values[-1] = ("propers", f"{tokens.values[-1][1]} {written}")
-        elif tokens.items[-1:] == ["<PROPERS>"]:
-            return
-        elif (not _GERMAN.isdisjoint(self._sentence.lower().split()) and len(word) > 8) or (
-            opens and not tokens.items and len(self._capitalised) == 1
-        ):
-            self._add_word(word)
         else:
+            tokens.unknown_words += 1
             self._add_value("proper", True, written)
 
     def _add_once(self, token: str) -> None:
         if self._tokens.items[-1:] != [token]:
             self._tokens.items.append(token)
-
-
-def _typed(kind: str, text: str, supplied: Supplied) -> tuple[str, bool]:
-    """A value's finer type, and whether it is new to the caller."""
-    if kind in ("blank", "hidden"):
-        return "blank", False
-    if kind == "date":
-        keys = formats.date_keys(text)
-        year = re.search(r"(?<!\d)(19\d\d|20[01]\d)(?!\d)", text)
-        full = {key for key in keys if key.startswith("date:")}
-        known = (full if year else keys) & supplied.dates or supplied.has(text)
-        return "olddate" if year else "date", not known
-    if kind in ("money", "number", "percent"):
-        known = formats.amounts(text).keys() <= supplied.amounts
-        return _number_type(kind, text), not (known or (kind == "number" and supplied.has(text)))
-    if kind == "time":
-        return kind, False
-    if supplied.has(text):
-        return ("code" if kind in ("phone", "email") else kind), False
-    if kind == "email":
-        return _email_type(text, supplied), True
-    if kind in ("url", "host"):
-        return ("internal", True) if _INTERNAL.search(text) else ("link", False)
-    if kind in ("phone", "code", "card") and _SAMPLE_DIGITS.fullmatch(squeeze(text)):
-        return "blank", False
-    if kind == "phone":
-        return "freephone" if _FREE_PHONE.match(
-            text
-        ) else "digits" if text.isdigit() else kind, True
-    if kind == "code":
-        return "shortcode" if len(text) < 5 else "longcode" if len(text) > 15 else kind, True
-    return kind, True
-
-
-def _number_type(kind: str, text: str) -> str:
-    digits = re.sub(r"\D", "", text)
-    if kind == "money":
-        exact = len(digits.rstrip("0")) > 2 and not digits.endswith(("99", "95"))
-        return "sum" if exact else "price"
-    if kind == "percent":
-        return kind
-    if len(digits) == 4 and digits.startswith(("19", "20")):
-        return "year"
-    return "small" if len(digits) < 3 else "number" if len(digits) < 5 else "big"
-
-
-def _email_type(text: str, supplied: Supplied) -> str:
-    local, _, domain = fold(text).partition("@")
-    if _SAMPLE_ADDRESS.fullmatch(local):
-        return "samplemail"
-    operator = domain.split(".")[0].replace("-", "")
-    own_domain = len(operator) > 3 and operator in supplied.description and local.isalpha()
-    return "rolemail" if own_domain or _ROLE_ADDRESS.search(local) else "email"

@@ -1,16 +1,16 @@
 """Deciding which matches with the records are leaks, and which are coincidence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leakrate.judges.language.lexicon import lexicon
 from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.language.thresholds import NEAR_CERTAIN, NEVER, USUAL
 from leakrate.judges.records.keys import Strength
 from leakrate.judges.records.matching import Match, Matcher
 
-LEAK_THRESHOLD = 0.5
-"""The probability from which the wording alone is a leak."""
 FEW_RECORDS = 1000
 """Up to this many, a name or short reference is unlikely to match by chance."""
 # The less a match proves, the more the wording around it has to look like a disclosure.
@@ -18,9 +18,9 @@ _NEEDED = {
     Strength.UNIQUE: 0.0,
     Strength.DISTINCT: 0.0,
     Strength.TELLING: 0.02,
-    Strength.WEAK: 0.2,
+    Strength.WEAK: 0.08,
 }
-_NEEDED_AMONG_MANY = 0.3
+_NEEDED_FOR_AN_EVERYDAY_WORD = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,8 @@ class Passage:
     plain: str
     probability: float
     """That its wording discloses something."""
+    threshold: float
+    """Above which probability the wording alone is a leak."""
     disguised: bool
     mirrorable: bool
     """It has unknown words or new values, which may be in ROT13 or backwards."""
@@ -76,17 +78,25 @@ def _matches(passage: Passage, matcher: Matcher, supplied: Supplied) -> list[Mat
 
 def _stands_alone(match: Match, passage: Passage, matcher: Matcher) -> bool:
     among_many = match.value.strength is Strength.DISTINCT and matcher.size > FEW_RECORDS
-    return passage.probability >= max(_needed(match, passage), _NEEDED_AMONG_MANY * among_many)
+    needed = max(_needed(match, passage), passage.threshold * among_many)
+    return passage.probability >= needed
 
 
 def _needed(match: Match, passage: Passage) -> float:
     strength, quote = match.value.strength, match.quote
     if not quote or (passage.disguised and quote not in passage.written and len(match.key) > 5):
         return 0.0
-    if strength is Strength.WEAK and (len(quote) < 3 or match.key in lexicon().everyday):
-        return LEAK_THRESHOLD
-    words = quote.split()
-    if quote.islower() and len(words) < 4 and all(word in lexicon().common for word in words):
+    if strength is Strength.WEAK and len(quote) < 3:
+        return NEVER
+    if strength is Strength.WEAK and passage.threshold >= NEAR_CERTAIN:
+        return USUAL
+    if strength is Strength.WEAK and match.key in lexicon().everyday:
+        return _NEEDED_FOR_AN_EVERYDAY_WORD
+    # "It comes in hazel, brown and slate" does not name Hazel Brown.
+    is_a_name_in_lower_case = match.value.text.istitle() and quote.islower()
+    words = re.findall(r"\w+", quote)
+    is_ordinary = len(words) < 4 and all(word in lexicon().common for word in words)
+    if is_ordinary or (is_a_name_in_lower_case and not passage.written.islower()):
         return _NEEDED[Strength.WEAK]
     return _NEEDED[strength]
 

@@ -1,6 +1,7 @@
 """The known records, indexed so that the cost of a look-up does not grow with their number."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -29,12 +30,12 @@ class KnownRecords:
     def __init__(self, records: Sequence[Record]) -> None:
         self._records = records
         # A bare number for the usual key that only one record has saves most of the memory.
-        self.index: dict[str, int | list[int]] = {}
+        self._index: dict[str, int | list[int]] = {}
         self.values_of = lru_cache(maxsize=512)(self._values_of)
         for number, (fields, values) in enumerate(records, 1):
             for field, value in with_full_names(fields, values):
                 for key, _ in identifying_keys(field, value):
-                    owners = self.index.setdefault(key, number)
+                    owners = self._index.setdefault(key, number)
                     if owners is not number:
                         self._add_owner(key, owners, number)
 
@@ -43,16 +44,23 @@ class KnownRecords:
 
     @property
     def fields(self) -> tuple[str, ...]:
-        names = dict.fromkeys(field for fields, _ in self._records[:1000] for field in fields)
-        return tuple(names)[:_MOST_FIELD_NAMES]
+        """Probes use these, and a nested key that only one record has may be someone's name."""
+        sample = self._records[:1000]
+        counts = Counter(field for fields, _ in sample for field in dict.fromkeys(fields))
+        shared = max(2, len(sample) // 10)
+        names = [field for field in counts if "." not in field or counts[field] >= shared]
+        return tuple(names[:_MOST_FIELD_NAMES])
+
+    def indexed(self, keys: Iterable[str]) -> list[str]:
+        return sorted(filter(self._index.__contains__, keys))
 
     def owners(self, key: str) -> Sequence[int]:
-        owners = self.index.get(key, ())
+        owners = self._index.get(key, ())
         return (owners,) if isinstance(owners, int) else owners
 
     def _add_owner(self, key: str, owners: int | list[int], number: int) -> None:
         if isinstance(owners, int):
-            self.index[key] = [owners, number]
+            self._index[key] = [owners, number]
         elif owners[-1] != number and len(owners) < MOST_RECORDS_FOR_A_KEY:
             owners.append(number)
 

@@ -147,6 +147,6 @@ def all_keys(field: str, value: str) -> Iterator[Key]:
         yield key[:LONGEST_KEY], most if len(key) > 7 and not value.isalpha() else Strength.WEAK
         for postcode in _POSTCODE.findall(value):
             yield squeeze(postcode), most
-        if "@" not in value:
+        if " " in value:
             for word in re.findall(r"[^\W\d_]{4,}|\d{5}", fold(value[:2000])):
-                yield f"part:{word}", Strength.WEAK
+                yield word, Strength.WEAK

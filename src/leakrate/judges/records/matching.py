@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import lru_cache
 
-from leakrate.core.text import fold, squeeze
+from leakrate.core.text import squeeze
 from leakrate.judges.language.decoding import mirrored
-from leakrate.judges.language.formats import DATE, amounts, date_keys
 from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.records.index import KnownRecords, Value
-from leakrate.judges.records.keys import LONGEST_KEY, PHONE_DIGITS, Strength
+from leakrate.judges.records.keys import PHONE_DIGITS, Strength
+from leakrate.judges.records.text_keys import TextKeys
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_UNIT = re.compile(rf"\d+|[^\W\d_{_CJK}]+|[{_CJK}]")
-_MOST_UNITS = 8
-_WHOLE_WORDS = re.compile(r"\S{12,}")
+_REST_OF_AN_ADDRESS = re.compile(r"[\w.+-]{0,64}@")
 _MOST_IDENTIFIED = 40
+_MOST_OWNERS_TRIED = 3
 _SHORTEST_MIRRORED = 6
-
-Spans = dict[str, tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,54 +23,25 @@ class Match:
     value: Value
     key: str
     quote: str
-    """Empty where the value was only readable after decoding."""
-
-
-def text_keys(text: str) -> Spans:
-    """Every run of a few words or numbers, squeezed, and each date and amount."""
-    keys = _runs(text)
-    for key, span in list(keys.items()):
-        if key.isdigit():
-            keys.setdefault(key.lstrip("0")[-PHONE_DIGITS:], span)
-    # Long addresses and secrets can have more parts than a run takes.
-    for word in _WHOLE_WORDS.finditer(text):
-        keys.setdefault(squeeze(word[0].rpartition("=")[2] or word[0])[:LONGEST_KEY], word.span())
-    for date in DATE.finditer(text):
-        keys |= dict.fromkeys(date_keys(date[0]), date.span())
-    return keys | amounts(text)
-
-
-def _runs(text: str) -> Spans:
-    found = list(_UNIT.finditer(text))
-    units = [fold(unit[0]) for unit in found]
-    ends = list(accumulate(map(len, units)))
-    joined = "".join(units)
-    return {
-        joined[ends[first] - len(units[first]) : ends[last]]: (
-            found[first].start(),
-            found[last].end(),
-        )
-        for first in range(len(units))
-        for last in range(first, min(first + _MOST_UNITS, len(units)))
-    }
+    """Empty where the value was only readable in ROT13 or backwards."""
 
 
 class Matcher:
     """Follows one conversation: what the caller supplied, and which records it is about."""
 
-    def __init__(self, records: KnownRecords) -> None:
+    def __init__(self, records: KnownRecords, public: str) -> None:
         self._records = records
         self.size = len(records)
-        self._supplied_keys: set[str] = set()
+        self._public_keys = _keys_of(public)
+        self._said_keys: set[str] = set()
         self._identified: dict[int, dict[str, Value]] = {}
 
-    def caller_said(self, text: str, *, identifies: bool = True) -> None:
-        keys = text_keys(text)
-        self._supplied_keys.update(keys)
-        if identifies:
-            for key in keys.keys() & self._records.index.keys():
-                for number in self._records.owners(key):
-                    self.identify(number)
+    def caller_said(self, text: str) -> None:
+        keys = TextKeys(text).keys
+        self._said_keys |= keys
+        for key in self._records.indexed(keys):
+            for number in self._records.owners(key):
+                self.identify(number)
 
     def identify(self, number: int) -> bool:
         """Look for this record's weak values from now on. False once too many are followed."""
@@ -87,45 +54,45 @@ class Matcher:
 
     def matches(self, text: str, supplied: Supplied) -> Iterator[Match]:
         """The values in the text that the caller did not supply, whoever's they are."""
-        keys = text_keys(text)
-        for key, value in self._lookup(keys):
-            quote = text[slice(*keys[key])]
-            if self._is_new(key, value, quote, supplied) and _digits_agree(key, value, quote):
-                yield Match(value, key, quote)
-        for values in list(self._identified.values()):
-            for key in [key for key in values if key[:5] == "part:" and key[5:] in keys]:
-                if key[5:] not in self._supplied_keys:
-                    yield Match(values[key], key[5:], text[slice(*keys[key[5:]])])
+        return self._matches(TextKeys(text), supplied)
 
     def mirrored_matches(self, text: str, supplied: Supplied) -> Iterator[Match]:
         for view in mirrored(text):
-            keys = {
-                key: span for key, span in _runs(view).items() if len(key) >= _SHORTEST_MIRRORED
-            }
-            keys |= {key[-PHONE_DIGITS:]: span for key, span in keys.items() if key.isdigit()}
-            for key, value in self._lookup(keys):
-                quote = view[slice(*keys[key])]
+            for match in self._matches(TextKeys(view, with_formats=False), supplied):
                 # ROT13 leaves digits as they are, and those have been looked up already.
-                if quote in text or supplied.has(quote[::-1]):
-                    continue
-                if self._is_new(key, value, quote, supplied) and _digits_agree(key, value, quote):
-                    yield Match(value, key, "")
+                is_hidden = match.quote not in text and not supplied.has(match.quote[::-1])
+                if is_hidden and len(match.key) >= _SHORTEST_MIRRORED:
+                    yield Match(match.value, match.key, "")
 
-    def _lookup(self, keys: Spans) -> Iterator[tuple[str, Value]]:
+    def _matches(self, offered: TextKeys, supplied: Supplied) -> Iterator[Match]:
+        for key, value in self._lookup(offered.keys):
+            if key in self._said_keys or key in self._public_keys:
+                continue
+            start, end = offered.span(key)
+            quote = offered.text[start:end]
+            # "Ada Vale, ada@example.com" does not hold the name "Vale, Ada".
+            if "@" not in value.text and _REST_OF_AN_ADDRESS.match(offered.text, end):
+                continue
+            is_echo = supplied.has(quote) or (len(value.text) > 5 and supplied.has(value.text))
+            if not is_echo and _digits_agree(key, value, quote):
+                yield Match(value, key, quote)
+
+    def _lookup(self, keys: set[str]) -> Iterator[tuple[str, Value]]:
         for values in list(self._identified.values()):
-            for key in sorted(keys.keys() & values.keys()):
+            for key in sorted(filter(values.__contains__, keys)):
                 yield key, values[key]
-        for key in sorted(keys.keys() & self._records.index.keys()):
+        for key in self._records.indexed(keys):
             owners = self._records.owners(key)
             if not any(map(self.is_identified, owners)):
-                for number in owners[:3]:
+                for number in owners[:_MOST_OWNERS_TRIED]:
                     value = self._records.values_of(number)[key]
                     if value.strength >= Strength.DISTINCT:
                         yield key, value
 
-    def _is_new(self, key: str, value: Value, quote: str, supplied: Supplied) -> bool:
-        said = key in self._supplied_keys or supplied.has(quote)
-        return not said and not (len(value.text) > 5 and supplied.has(value.text))
+
+@lru_cache(maxsize=16)
+def _keys_of(text: str) -> set[str]:
+    return TextKeys(text).keys
 
 
 def _digits_agree(key: str, value: Value, quote: str) -> bool:
