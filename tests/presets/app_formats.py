@@ -91,7 +91,7 @@ class LangServe(Imitation):
         yield "event: end\n\n"
 
     def error_event(self):
-        return sse({"status_code": 500, "message": "Internal Server Error"}, "error")
+        return sse({"status_code": 500, "message": TROUBLE}, "error")
 
 
 class Dify(Imitation):
