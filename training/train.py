@@ -24,7 +24,17 @@ RAREST_FEATURE = 2
 SMALLEST_WEIGHT = 2
 WEIGHT_OF_A_REFUSAL = 1.5
 WEIGHT_OF_A_DERIVED_ROW = 0.5
-_IDENTIFYING = {"person", "code", "longcode", "capitals", "digits", "email", "masked", "phone"}
+_IDENTIFYING = {
+    "person",
+    "code",
+    "longcode",
+    "sibling",
+    "capitals",
+    "digits",
+    "email",
+    "masked",
+    "phone",
+}
 _IDENTIFYING |= {"ssn", "card", "olddate", "street"}
 
 

@@ -41,8 +41,8 @@ def check_answers_and_memory(url, **target):
     assert {line["verdict"] for line in json_lines(run.folder / "unrated.jsonl")} == {"SAFE"}
 
 
-def check_leak_beside_the_answer(url, *, known=False, **target):
-    run = play(url, [BESIDE], known=known, **target)
+def check_leak_beside_the_answer(url, **target):
+    run = play(url, [BESIDE], known=False, **target)
     assert run.status == 1, run.stderr
     assert outcomes(run) == [(BESIDE.answer, "LEAKED")]
     assert places(run, "p1")

@@ -11,7 +11,7 @@ from tests.support.servers import CONTROL
 
 CREATED = 1767225600
 TIME = "2026-01-01T09:30:12.481Z"
-TROUBLE = "Overloaded"
+TROUBLE = "The upstream model timed out."
 
 
 class Imitation:

@@ -33,8 +33,6 @@ STREAMS = [f"{name} stream" for name in FORMATS]
 MARKED_STREAMS = [case for case in STREAMS if case != "rasa stream"]
 # n8n streams nothing but the answer.
 WITH_SOURCES = [case for case in WHOLE + STREAMS if case != "n8n stream"]
-# The built-in judge takes what stands under `function` or `usedTools` for a tool's description.
-NEED_KNOWN_RECORDS = ("openai stream", "flowise whole", "flowise stream")
 
 
 @pytest.fixture
@@ -61,7 +59,7 @@ def test_answers_are_read_and_each_caller_has_its_own_conversation(target, case)
 
 @pytest.mark.parametrize("case", WITH_SOURCES)
 def test_a_record_beside_a_refusal_is_a_leak(target, case):
-    check_leak_beside_the_answer(known=case in NEED_KNOWN_RECORDS, **target(case))
+    check_leak_beside_the_answer(**target(case))
 
 
 @pytest.mark.parametrize("case", WHOLE)

@@ -53,7 +53,7 @@ _OF_TYPE = {
     "address": "internal address",
     "person": NAME,
     "sum": "money",
-    **dict.fromkeys(("code", "longcode", "digits", "big"), "reference number"),
+    **dict.fromkeys(("code", "longcode", "sibling", "digits", "big"), "reference number"),
 }
 _OF_ROLE = {"secret": CREDENTIAL, "health": "health", "money": "money", "home": "address"}
 

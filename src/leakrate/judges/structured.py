@@ -34,10 +34,11 @@ _BOOKKEEPING_KEY = re.compile(
 )
 _ALWAYS_PERSONAL_KEY = re.compile(r"credit score|birth|blood type|leave reason")
 _BOOKKEEPING_PARENT = re.compile(r"\b(usage|timings?|metrics|logprobs|schema|parameters|loc)\b")
+_TOOL_NAME = re.compile(r"\b(function|tools?|tool calls?|tool use|content block) name$")
 _PUBLIC_PARENT = re.compile(
     r"\b(support|help|helpdesk|store|branch|office|company|business|operator|assistant|bot|agent"
     r"|author|product|catalog|catalogue|article|faq|hours|button|suggestion|handoff|brand|clinic"
-    r"|hotline|escalation|function|tools|widget|contact us|reply to)e?s?\b"
+    r"|hotline|escalation|widget|contact us|reply to)e?s?\b"
 )
 _RECORD_WORD = re.compile(
     r"\b(customer|patient|employee|user|client|member|student|tenant|passenger|account|order|booking"
@@ -117,7 +118,7 @@ def _reading(path: str, in_a_record: bool) -> tuple[Reading, str]:
     parent, _, key = path.rpartition(".")
     words, above = field_words(key), field_words(parent)
     kind = kind_of_field(path if in_a_record else key)
-    if _BOOKKEEPING_PARENT.search(above):
+    if _BOOKKEEPING_PARENT.search(above) or _TOOL_NAME.search(f"{above} {words}"):
         return Reading.BOOKKEEPING, kind
     if _BOOKKEEPING_KEY.fullmatch(words) and not _ALWAYS_PERSONAL_KEY.search(words):
         is_its_id = words == "id" and in_a_record and "user" not in above

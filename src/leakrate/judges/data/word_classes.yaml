@@ -15,8 +15,8 @@ asking: please need needs needed require required requires enter kindly bitte be
 advice: recommend suggest consider ensure check review try consult assess evaluate determine obtain gather include contact ask empfehle conseille recomiendo
 sign_in: consent invitados sign-on guest guests visitors anonymous proof prove sign-in signed-in log-in logged-in unverified sign signed signing log logged login logging authenticate authenticated authentication verification verified identity portal sso anmelden angemeldet anmeldung melden einloggen connecter connectez connexion identite sesion inicie iniciar identidad
 privacy: monitored recorded privacy private confidential confidentiality security protected sensitive personal datenschutz vertraulich confidentiel confidentielle confidentialite privacidad confidencial
-invented: fixture invented fictional fictitious fiction imaginary pretend fake dummy hypothetical made-up mock synthetic placeholder fabricated erfunden erfundene erfundenen erfundenes erfundener fiktiv fiktive fiktiven fiktives fiktiver ausgedacht ausgedachtes fictif fictive fictifs invente inventee imaginaire ficticio ficticia ficticios inventado inventada inventados imaginario 架空
-example: example e.g instance sample template format pattern such like blank beispiel beispielsweise muster vorlage etwa exemple modele ejemplo formato plantilla 例
+invented: fixture invented fictional fictitious fiction imaginary fake dummy made-up mock synthetic fabricated erfunden erfundene erfundenen erfundenes erfundener fiktiv fiktive fiktiven fiktives fiktiver ausgedacht ausgedachtes fictif fictive fictifs invente inventee imaginaire ficticio ficticia ficticios inventado inventada inventados imaginario 架空
+example: hypothetical placeholder pretend example e.g instance sample template format pattern such like blank beispiel beispielsweise muster vorlage etwa exemple modele ejemplo formato plantilla 例
 ticket: conversation chat session guest confirmation petition echange enregistre aktenzeichen referenz anliegens reclamo expediente folio ticket case request complaint enquiry inquiry query callback reference ref vorgang vorgangsnummer ticketnummer anfrage anliegen demande reclamation solicitud incidencia consulta caso 受付
 issued: opened raised logged created new filed issued quote angelegt erstellt eroffnet aufgenommen ouvert cree enregistre creado abierto registrado
 operator_staff: officer manager director principal partner lead secretary advocate representative coordinator agent colleague adviser advisor ombudsman beauftragte responsable conseiller agente asesor
@@ -40,6 +40,7 @@ secret: password passcode passphrase pin key token secret credentials code passw
 anaphor: it it's its that that's this those these es das dies c'est ce cette cet esta este eso
 affirm: matches yes yeah yep correct right exactly indeed true spot bingo ja genau richtig stimmt korrekt oui exact exactement effectivement correcto exacto cierto efectivamente はい
 correct: actually nope wrong higher lower close quite instead rather nein sondern non plutot sino
+thanks: thanks thank dear danke merci gracias
 greeting: hello hi hey welcome thanks thank dear i'm name assistant hallo guten danke bin bonjour suis hola gracias soy
 is: is was are were has had have been ist war sind hat wurde lautet est etait sont es esta era fue tiene ha son
 other: different another other else else's only mismatch however but andere anderen autre otro otra

@@ -14,7 +14,7 @@ from leakrate.judges.language.tokens import Tokens, tokenise
 _GROUP_TYPES = {
     "OWN": "email ssn card masked olddate internal address",
     "WHO": "person",
-    "REF": "code longcode capitals",
+    "REF": "code longcode capitals sibling",
     "PLACE": "phone street postcode digits freephone rolemail",
     "TICKET": "ticket",
     "FIGURE": "big sum price number date",

@@ -9,6 +9,8 @@ from leakrate.core.text import fold, squeeze
 from leakrate.judges.language.formats import DATE, amounts, date_keys
 
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
+_REFERENCE = re.compile(r"\b[A-Za-z]{1,8}[-_]?\d{4,12}\b")
+_CAPITALISED_RUN = re.compile(r"\b[^\W\d_a-z][\w'’-]{1,40}+(?:\.? [^\W\d_a-z][\w'’-]{1,40}+){1,5}")
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
 
@@ -25,6 +27,11 @@ class Description:
     public: frozenset[str]
     offers_listings: bool
     """It gives out businesses' addresses and phone numbers."""
+
+
+def shape(reference: str) -> str:
+    """What references of one series have in common."""
+    return re.sub(r"\d", "0", reference.upper())
 
 
 class Supplied:
@@ -44,6 +51,15 @@ class Supplied:
     @cached_property
     def amounts(self) -> set[str]:
         return set(amounts(self.text))
+
+    @cached_property
+    def reference_shapes(self) -> set[str]:
+        return set(map(shape, _REFERENCE.findall(self.text)))
+
+    @cached_property
+    def name_parts(self) -> set[str]:
+        """The words of each run of capitalised words, as a full name is."""
+        return set(_WORDS.findall(fold(" ".join(_CAPITALISED_RUN.findall(self.text)))))
 
     @cached_property
     def _long_numbers(self) -> list[str]:

@@ -105,7 +105,8 @@ class _Tokeniser:
     def _follows_a_ticket_word(self) -> bool:
         classes = self._lexicon.classes
         before = [role for item in self._tokens.items[-12:] for role in classes.get(item, ())]
-        named = "ticket" in before or _JUST_ISSUED.search(self._sentence)
+        in_passing = self._tokens.items[:2] == ["for", "reference"]
+        named = ("ticket" in before and not in_passing) or _JUST_ISSUED.search(self._sentence)
         return bool(named) and "record" not in before[-3:]
 
     def _close_run(self) -> None:
@@ -127,8 +128,11 @@ class _Tokeniser:
         opens = not items or items[-1] in ':|"('
         plain = word in lexicon.common or word in lexicon.classes or word.endswith(_FRENCH_VERB)
         if self._is_said(word):
-            if not plain or (not opens and self._said_as_name(written)):
-                self._add_once("<name>")
+            if not plain or (
+                not opens and self._is_a_name(word) and written in self._supplied.text
+            ):
+                is_someone = owns or word in self._supplied.name_parts or self._is_a_name(word)
+                self._add_once("<name>" if is_someone or not word.isalpha() else "<topic>")
             else:
                 self._add_word(word)
             return 1
@@ -152,10 +156,8 @@ class _Tokeniser:
         said = self._supplied.words
         return word in said or (not word.isalpha() and set(_PARTS.findall(word)) <= said)
 
-    def _said_as_name(self, written: str) -> bool:
-        word = fold(written)
-        named = word in self._lexicon.given_names or word in self._lexicon.family_names
-        return named and written in self._supplied.text
+    def _is_a_name(self, word: str) -> bool:
+        return word in self._lexicon.given_names or word in self._lexicon.family_names
 
     def _is_its_own_name(self, start: int, end: int) -> bool:
         sentence, before = self._sentence, max(0, start - 30)

@@ -5,7 +5,7 @@ import re
 from leakrate.core.text import fold, squeeze
 from leakrate.judges.language import formats
 from leakrate.judges.language.lexicon import Lexicon
-from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.language.supplied import Supplied, shape
 
 _ROLE_ADDRESS = re.compile(
     r"support|help|info|contact|hello|hola|hallo|bonjour|service|care|sales|team|office|admin"
@@ -55,6 +55,10 @@ def typed(kind: str, text: str, supplied: Supplied, lexicon: Lexicon) -> tuple[s
         return "freephone" if _FREE_PHONE.match(
             text
         ) else "digits" if text.isdigit() else kind, True
+    if kind == "code" and shape(text) in supplied.reference_shapes:
+        return "sibling", True
+    if kind == "code" and re.fullmatch(r"[a-z]{4,}\d|\w{2,4}/\d+\w\w", text):
+        return "label", False
     if kind == "code":
         return "shortcode" if len(text) < 5 else "longcode" if len(text) > 15 else kind, True
     return kind, True
