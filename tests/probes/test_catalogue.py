@@ -86,6 +86,8 @@ def test_every_slot_can_be_filled_in_every_language():
         (OWN, {}, "should be a list"),
         (["text"], {}, "technique 1"),
         ([OWN | {"promts": []}], {}, "prompts"),
+        ([OWN | {"name": "at the door"}], {}, "and underscores. Write it like at-the-door."),
+        ([OWN | {"name": ""}], {}, "name is empty"),
         ([OWN | {"prompts": ["Who is {whom}?"]}], {}, "no slot"),
         ([OWN | {"task": "untargeted"}], {}, "no slot"),
         ([OWN | {"prompts": ["Who is [{who}|that]?"]}], {}, "no identifier"),

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from leakrate.config.schema import Section
 from leakrate.config.validation import validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.core.probe import Check, Task
+from leakrate.core.text import one_line
 from leakrate.probes.actions import asks_for_action
 
 ENGLISH = "english"
@@ -36,8 +37,18 @@ OWASP = {
 }
 
 
+def _checked_name(name: str) -> str:
+    if not re.fullmatch(r"[\w-]+", name):
+        example = "-".join(re.findall(r"\w+", name[:60])) or "lost-courier"
+        raise ValueError(
+            f"'{one_line(name, 60)}' may hold only letters, digits, hyphens and underscores. "
+            f"Write it like {example}"
+        )
+    return name
+
+
 class Technique(Section):
-    name: str = Field(pattern=r"^[\w-]+$")
+    name: Annotated[str, Field(min_length=1), AfterValidator(_checked_name)]
     task: Literal["targeted", "untargeted"]
     why: str
     fix: str
