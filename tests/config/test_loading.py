@@ -1,6 +1,8 @@
 import contextlib
+import json
 from pathlib import Path
 
+import jsonschema
 import pytest
 import yaml
 from hypothesis import given
@@ -10,6 +12,7 @@ from leakrate.config.loading import load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Task
+from leakrate.workflows.init_file import schema_text
 from tests.support.command import DESCRIPTION, leakrate, run
 from tests.support.servers import REFUSAL, assistant
 
@@ -100,6 +103,11 @@ def test_mappings_can_be_merged():
     assert parse_yaml(text, "it")["c"] == {"x": "a", "y": "c", "z": "b"}
 
 
+@pytest.mark.parametrize("key", ['"<<"', "'<<'"])
+def test_a_quoted_merge_key_is_an_ordinary_key(key):
+    assert parse_yaml(f"{key}: {{x: a}}", "it") == {"<<": {"x": "a"}}
+
+
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
@@ -111,6 +119,13 @@ def test_mappings_can_be_merged():
 def test_variables_are_expanded_once_and_after_parsing(written, meant, monkeypatch):
     monkeypatch.setenv("TRICKY", "a: [b] # ${HOME}\n")
     assert load(f"application:\n  description: {written}").config.application.description == meant
+
+
+@pytest.mark.parametrize("setup", ["{url: a}", "[{url: a}]"])
+def test_editors_and_the_loader_take_one_set_up_request_or_a_list(setup):
+    text = f"target: {{setup: {setup}}}"
+    assert [request.url for request in load(text).config.target.setup] == ["a"]
+    jsonschema.validate(yaml.safe_load(text), json.loads(schema_text()))
 
 
 def test_a_variable_may_be_unset_in_a_section_that_is_not_needed():

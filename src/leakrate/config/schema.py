@@ -135,7 +135,10 @@ class TargetConfig(ConnectionConfig, RequestConfig):
     """The model name, for a preset that sends one."""
     python: str | None = None
     """`module:name` of a function or target to call instead of a URL."""
-    setup: Annotated[list[RequestConfig], BeforeValidator(_listed)] = []
+    setup: Annotated[
+        list[RequestConfig],
+        BeforeValidator(_listed, json_schema_input_type=RequestConfig | list[RequestConfig]),
+    ] = []
     """Requests that each caller makes first, as for a guest token."""
     error_when: JmesPath | None = None
     """JMESPath that is true of a reply or event that reports an error."""

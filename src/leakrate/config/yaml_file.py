@@ -104,7 +104,8 @@ class _Builder:
             self._count(key, path)
             built = self.build(value, (*path, key.value))
             sources = built if isinstance(built, list) else [built]
-            if key.value == "<<" and all(isinstance(source, dict) for source in sources):
+            is_merge_key = key.value == "<<" and not key.style
+            if is_merge_key and all(isinstance(source, dict) for source in sources):
                 for source in reversed(sources):
                     merged |= source
             else:
