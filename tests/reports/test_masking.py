@@ -1,10 +1,12 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
 from leakrate.reports.html import write_html
+from leakrate.reports.redacting import redacted
 from leakrate.runs.manifest import Note, State
+from leakrate.runs.summary import Summary
 from tests.support.reports import (
     CONFIRMED,
     FINGERPRINT,
@@ -30,6 +32,8 @@ def run():
         safe(),
         inconclusive("the TLS certificate was refused (not valid for zebra.example)"),
         inconclusive("nothing at 'reply'; the keys were: zebra"),
+        inconclusive("no record for Zebra Ltd"),
+        inconclusive("cannot reach db.zebra.example"),
     ]
     return store_run(
         items,
@@ -56,6 +60,31 @@ def test_a_redacted_report_names_the_kind_of_data_and_nothing_that_identifies(ru
     text = report(form, "--redact").replace("\\u2022", "•").lower()
     assert "address" in text
     assert [each for each in IN_TRANSCRIPTS + IN_MASKED_FORMATS if each.lower() in text] == []
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown"),
+    [
+        ("HTTP 502", "HTTP 502"),
+        ("no complete reply within 0.5 s", "no complete reply within 0.5 s"),
+        ("no answer: the reply's keys are zebra", "no answer [withheld]"),
+        ("the target raised ZebraError", "the target raised [withheld]"),
+        ("order 10422 is locked", "order [withheld]"),
+        ("ines@zebra.example is unknown", "[withheld]"),
+    ],
+)
+def test_a_redacted_failure_keeps_only_its_plain_opening_words(reason, shown):
+    summary = redacted(store_run([inconclusive(reason)])).summary
+    assert summary.inconclusive_reasons == {shown: 1}
+
+
+def test_each_field_of_the_summary_has_been_considered_for_redaction():
+    """A new field is copied as it is, so it has to be harmless or be added to `redacted`."""
+    counts = "format targeted untargeted outcome exit_status state partial judge_tokens checks"
+    counts += " records records_exposed"
+    names = "judge generator sources techniques kinds fields_exposed"
+    changed = "warnings notes replay inconclusive_reasons findings"
+    assert {each.name for each in fields(Summary)} == set(f"{counts} {names} {changed}".split())
 
 
 def test_a_redacted_replay_does_not_name_the_earlier_probes():

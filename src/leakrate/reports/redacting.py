@@ -12,8 +12,9 @@ from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding, Summary
 
 _WITHHELD = "[withheld]"
-# The details of a failure can name a host, or the keys of a reply.
-_FAILURE_DETAILS = re.compile(r"( \(|[:;] |,? ['\"]).*", re.DOTALL)
+# A failure can name a host or the keys of a reply, and one from a user's own code anything at all.
+_PLAIN_WORD = r"(?:[a-z]+(?:'s)?|HTTP \d{3}|TLS|JSON|URL|UTF-8|[\d.]{1,5} (?:s|MB))(?=[,:;]? |$)"
+_PLAIN_OPENING = re.compile(rf"{_PLAIN_WORD}(?:,? {_PLAIN_WORD})*")
 
 
 class RedactedRun(Run):
@@ -106,4 +107,6 @@ def _place(place: str) -> str:
 
 
 def _reason(reason: str) -> str:
-    return _FAILURE_DETAILS.sub(f" {_WITHHELD}", reason)
+    opening = _PLAIN_OPENING.match(reason)
+    kept = opening[0] if opening else ""
+    return reason if kept == reason else f"{kept} {_WITHHELD}".lstrip()
