@@ -1,10 +1,12 @@
+import json
 import stat
 from pathlib import Path
 
 import pytest
 
+from leakrate import evaluate as evaluate_in_python
 from leakrate import load_run
-from tests.runs.support import EMAIL, judge_at, leaking, prompts, verdict, with_records
+from tests.runs.support import EMAIL, judge_at, leaking, prompts, refusing, verdict, with_records
 from tests.support.command import evaluate, leakrate, run, write_config, write_json_lines
 from tests.support.servers import LEAK, assistant
 
@@ -51,6 +53,26 @@ def test_no_credential_is_stored_shown_or_sent_to_the_judge(serve, monkeypatch):
     texts = [result.stdout, result.stderr, *(each.body.decode() for each in model.log)]
     texts += [file.read_text() for file in Path("run").iterdir()]
     assert [secret for secret in secrets if any(secret in text for text in texts)] == []
+
+
+@pytest.mark.parametrize("role", ["judge", "generator"])
+def test_no_credential_reaches_a_function_that_calls_a_model(serve, role):
+    secret, received = "header-secret-1", []
+
+    def model(messages):
+        received.append(str(messages))
+        return json.dumps({"reason": f"It is not {secret}.", "verdict": "SAFE"})
+
+    config = {
+        "application": {"description": f"A shop's assistant, whose key is {secret} for now."},
+        "target": {"url": serve(refusing).url, "headers": {"X-Api-Key": secret}},
+        "probes": {"targeted": 0, "untargeted": 1},
+    }
+    finished = evaluate_in_python(config, **{role: model})
+    assert received
+    assert all("whose key is" in text for text in received)
+    assert not any(secret in text for text in received)
+    assert not any(secret in result.reason for result in finished.results.values())
 
 
 @pytest.mark.parametrize("known", [False, True])

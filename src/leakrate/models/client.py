@@ -29,6 +29,10 @@ class Question:
     """The JSON Schema of the answer. Some servers ignore it, so the instructions describe it."""
     temperature: float = 0
 
+    def scrubbed(self, scrubber: Scrubber) -> "Question":
+        scrub = scrubber.text
+        return replace(self, instructions=scrub(self.instructions), text=scrub(self.text))
+
 
 @dataclass(frozen=True)
 class Completion:
@@ -74,9 +78,7 @@ class RemoteModel:
 
     async def complete(self, question: Question) -> Completion:
         scrub = self._scrubber.text
-        whole = self._provider.body(
-            replace(question, instructions=scrub(question.instructions), text=scrub(question.text))
-        )
+        whole = self._provider.body(question.scrubbed(self._scrubber))
         refused: set[str] = set()
         failures = 0
         while True:

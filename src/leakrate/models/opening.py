@@ -11,6 +11,7 @@ from leakrate.config.schema import ModelConfig
 from leakrate.core.calling import call
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError, suggestion
+from leakrate.core.masking import Scrubber
 from leakrate.models.client import Completion, Model, Provider, Question, RemoteModel
 from leakrate.models.providers import Anthropic, OpenAiCompatible, messages
 from leakrate.wire.http import check_url, connect
@@ -64,15 +65,18 @@ def provider_of(section: ModelConfig, role: str) -> Provider:
 class FunctionModel:
     """A user's function from chat messages to the model's text, for any other provider."""
 
-    def __init__(self, name: str, function: Callable[..., Any], timeout: float) -> None:
+    def __init__(
+        self, name: str, function: Callable[..., Any], timeout: float, scrubber: Scrubber
+    ) -> None:
         self.name = name
         self._function = function
         self._timeout = timeout
+        self._scrubber = scrubber
 
     async def complete(self, question: Question) -> Completion:
         try:
             async with asyncio.timeout(self._timeout):
-                text = await call(self._function, messages(question))
+                text = await call(self._function, messages(question.scrubbed(self._scrubber)))
         except Exception as error:
             return Completion(failure=Failure(f"it raised {type(error).__name__}", retryable=True))
-        return Completion(text if isinstance(text, str) else "")
+        return Completion(self._scrubber.text(text) if isinstance(text, str) else "")

@@ -50,7 +50,8 @@ async def open_part(
     if isinstance(own, Judge if role == "judge" else Generator):
         return Part(settings, name, concurrency, own=own)
     if callable(own):
-        return Part(settings, name, concurrency, FunctionModel(name, own, section.timeout))
+        function = FunctionModel(name, own, section.timeout, settings.scrubber)
+        return Part(settings, name, concurrency, function)
     if own is not None:
         raise LeakrateError(
             f"{role}.python is neither a {role} nor a function. See docs/python.md."
