@@ -1,6 +1,7 @@
 """Prints the table of measured figures and goals. Exits 1 if a goal is missed."""
 
 import argparse
+import compileall
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import leakrate
 from benchmarks import speed
 from benchmarks.speed.processes import LEAKRATE, measured, serving
 from benchmarks.speed.runs import run_both, run_leakrate
@@ -91,6 +93,8 @@ def main() -> int:
     options = parser.parse_args()
     if not set(options.rows) <= ROWS.keys() or options.repeats < 1:
         parser.error(f"Choose rows from {', '.join(ROWS)}, and at least 1 repeat.")
+    # As pip does on installing, which it skips for an editable install.
+    compileall.compile_dir(Path(leakrate.__file__).parent, quiet=1)
     print(f"{'Measure':<42}{'Measured':>9}{'At most':>9}")
     missed = False
     for name in options.rows or ROWS:
