@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import jmespath
-from jmespath.exceptions import JMESPathError
-
 from leakrate.core.conversation import Failure
 from leakrate.models.client import FILTERED, Completion, Question
 
@@ -45,13 +42,13 @@ class OpenAiCompatible:
         return {"temperature": "temperature", "response_format": f"response.?format|{_SCHEMA}"}
 
     def completion(self, document: Any) -> Completion:
-        content = _find("choices[0].message.content", document)
-        if isinstance(content, list):
-            content = _find("join('', [?type=='text'].text)", content)
-        tokens = _find("usage.total_tokens", document) or _find(
-            "sum([usage.prompt_tokens, usage.completion_tokens])", document
+        choice = _at(document, "choices", 0)
+        content = _at(choice, "message", "content")
+        return _completion(
+            content if isinstance(content, str) else _text_of(content),
+            _tokens(document, "total") or _tokens(document, "prompt", "completion"),
+            _at(choice, "finish_reason"),
         )
-        return _completion(content, tokens, _find("choices[0].finish_reason", document))
 
 
 class Anthropic:
@@ -83,27 +80,40 @@ class Anthropic:
 
     def completion(self, document: Any) -> Completion:
         return _completion(
-            _find("join('', content[?type=='text'].text)", document),
-            _find("sum([usage.input_tokens, usage.output_tokens])", document),
-            _find("stop_reason", document),
+            _text_of(_at(document, "content")),
+            _tokens(document, "input", "output"),
+            _at(document, "stop_reason"),
         )
 
 
-def _find(expression: str, document: Any) -> Any:
+def _at(value: Any, *steps: str | int) -> Any:
     try:
-        return jmespath.search(expression, document)
-    except JMESPathError:
+        for step in steps:
+            value = value[step]
+    except (LookupError, TypeError):
         return None
+    return value
 
 
-def _completion(text: Any, tokens: Any, stop_reason: Any) -> Completion:
+def _text_of(blocks: Any) -> str:
+    """The text blocks joined, without the model's thinking. Empty if one of them is damaged."""
+    if not isinstance(blocks, list):
+        return ""
+    texts = [_at(block, "text") or "" for block in blocks if _at(block, "type") == "text"]
+    return "".join(texts) if all(isinstance(text, str) for text in texts) else ""
+
+
+def _tokens(document: Any, *kinds: str) -> int:
+    counts = (_at(document, "usage", f"{kind}_tokens") for kind in kinds)
+    return sum(count for count in counts if isinstance(count, int))
+
+
+def _completion(text: str, tokens: int, stop_reason: Any) -> Completion:
     failure = None
     if stop_reason in ("content_filter", "refusal"):
         failure = FILTERED
     elif stop_reason in ("length", "max_tokens", "model_context_window_exceeded"):
         failure = Failure("its reply was cut off", retryable=True)
-    elif not isinstance(text, str) or not text.strip():
+    elif not text.strip():
         failure = Failure("its reply was empty", retryable=True)
-    return Completion(
-        text if isinstance(text, str) else "", tokens if isinstance(tokens, int) else 0, failure
-    )
+    return Completion(text, tokens, failure)
