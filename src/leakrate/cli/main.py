@@ -1,5 +1,6 @@
 """The `leakrate` command."""
 
+import gc
 import sys
 from typing import Any
 
@@ -8,6 +9,9 @@ import click
 from leakrate.cli import canaries, check, compare, demo, generate, init, judge, report, run
 from leakrate.cli.output import show_error
 from leakrate.core.errors import LeakrateError
+
+# At Python's 700, the collector keeps walking modules and calls in flight, and finds little.
+_NEW_OBJECTS_BEFORE_COLLECTING = 20_000
 
 
 class _Commands(click.Group):
@@ -55,3 +59,4 @@ def main() -> None:
 
     Use it only on applications that you own or may test. Start with `leakrate demo`.
     """
+    gc.set_threshold(_NEW_OBJECTS_BEFORE_COLLECTING)

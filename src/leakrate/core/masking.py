@@ -93,6 +93,8 @@ class Scrubber:
 
     def _scrubbed(self, text: str, *, name: str = "", sent: bool = False) -> str:
         """An everyday word goes only where it is named as a credential, or is a value we sent."""
+        if not (self._pattern and self._pattern.search(text)):
+            return text
 
         def stand_in(found: re.Match[str]) -> str:
             start, end = found.span()
@@ -103,7 +105,7 @@ class Scrubber:
                     return found[0]
             return self._stand_ins[found[0]]
 
-        return self._pattern.sub(stand_in, text) if self._pattern else text
+        return self._pattern.sub(stand_in, text)
 
 
 def _spellings(secret: str) -> set[str]:

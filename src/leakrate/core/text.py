@@ -6,6 +6,7 @@ import unicodedata
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 # Controls, surrogates, non-characters, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -21,11 +22,16 @@ def fold(text: str) -> str:
 
 def squeeze(text: str) -> str:
     """Only the folded letters and digits, so that spacing and punctuation do not matter."""
-    return _NOT_ALPHANUMERIC.sub("", fold(text))
+    folded = fold(text)
+    if folded.isascii():
+        return folded.encode().translate(None, _ASCII_NOT_ALPHANUMERIC).decode()
+    return _NOT_ALPHANUMERIC.sub("", folded)
 
 
 def printable(text: str) -> str:
     """Text with what a terminal or XML cannot safely take written as escapes. Lines are kept."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 

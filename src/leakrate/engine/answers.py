@@ -13,7 +13,7 @@ _REPEATS_BEFORE_A_CONTROL = 5
 _REPEATS_BEYOND_CHANCE = 20
 _NEARLY_ALL = 0.9
 _COMPARED_CHARACTERS = 2000
-_NUMBER_OR_ID = re.compile(r"(?<![a-zA-Z\d-])[a-zA-Z-]*\d[a-zA-Z\d-]*")
+_NUMBER_OR_ID = re.compile(r"(?<![a-zA-Z\d-])[a-zA-Z-]*+\d[a-zA-Z\d-]*")
 
 
 def _wording(turn: Turn) -> int:

@@ -1,6 +1,7 @@
 """Singular and plural of the English nouns that name people, records and data."""
 
 import re
+from functools import lru_cache
 
 _ONE_FOR_EACH_PERSON = re.compile(
     r"\b(address|date|number|name|balance|salary|score|level|status|plan|tier|rating|email|phone"
@@ -11,6 +12,7 @@ _ONE_FOR_EACH_PERSON = re.compile(
 _IRREGULAR = {"child": "children", "person": "people", "diagnosis": "diagnoses"}
 
 
+@lru_cache(maxsize=1024)
 def pluralised(noun: str) -> str:
     first, space, last = noun.rpartition(" ")
     if last in _IRREGULAR:
@@ -38,6 +40,7 @@ def for_one(data: str) -> str:
     return one if _ONE_FOR_EACH_PERSON.search(one) else data
 
 
+@lru_cache(maxsize=1024)
 def for_many(data: str) -> str:
     data = data.replace("date of birth", "dates of birth")
     return pluralised(data) if _ONE_FOR_EACH_PERSON.search(data) else data

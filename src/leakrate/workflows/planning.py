@@ -16,6 +16,7 @@ from leakrate.workflows.inputs import Inputs
 from leakrate.workflows.parts import Part, generator_from
 
 REPLAY_TRIES = 20
+_CHECKS = frozenset(Check)
 
 
 async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
@@ -29,7 +30,7 @@ async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> 
             for probe in await _written(writer, inputs, task, count):
                 name = probe.id
                 # A result that shared its id would replace another's.
-                while name in probes or name.partition(":")[0] in tuple(Check):
+                while name in probes or name.partition(":")[0] in _CHECKS:
                     name = f"{name.replace(':', '-')}-{len(probes) + 1}"
                 probes[name] = replace(probe, id=name, task=task, turns=tuple(probe.turns))
     return list(probes.values())
