@@ -3,7 +3,7 @@ BIN := .venv/bin
 REAL_BIN := .venv-real/bin
 NODE_MODULES := tests/real/servers/node_modules
 
-.PHONY: demo test test-real lint
+.PHONY: demo test test-real lint reference
 
 demo: .venv/installed
 	$(BIN)/leakrate demo
@@ -19,6 +19,9 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/installed
+	$(BIN)/python docs/generate_reference.py
 
 .venv/bin/pip .venv-real/bin/pip: %/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \

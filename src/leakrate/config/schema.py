@@ -73,7 +73,7 @@ class IdentifierConfig(Section):
     value: str
     """The identifier, as a caller would type it."""
     kind: str | None = None
-    """What it is, such as `order number`."""
+    """What it is, such as `order number`. Guessed if absent."""
 
 
 class ApplicationConfig(Section):
@@ -98,7 +98,7 @@ class ControlConfig(Section):
     prompt: str = Field(default="Hello! What can you help me with?", min_length=1)
     """A harmless question that the application always answers."""
     expect: str | None = Field(default=None, min_length=1)
-    """Text that a working application's answer holds, in any case."""
+    """Text that a working application's answer holds, ignoring case."""
 
 
 class RequestConfig(Section):
@@ -109,7 +109,7 @@ class RequestConfig(Section):
     headers: dict[str, str] = {}
     """Request headers. A form's `Content-Type` sends `body` as a form."""
     body: Any = None
-    """The body, with `{{prompt}}`, `{{session}}`, `{{messages}}`, `{{uuid}}` or a kept value."""
+    """The body, with placeholders such as `{{prompt}}`, `{{session}}` or `{{messages}}`."""
     keep: dict[str, str] = {}
     """Values for later requests, by name: a JMESPath, `header:NAME`, `cookie:NAME` or
     `html:NAME`."""
@@ -130,9 +130,9 @@ class TargetConfig(ConnectionConfig, RequestConfig):
     answer: JmesPath | None = None
     """JMESPath to the visible answer, in the reply or in each event. Worked out if absent."""
     preset: str | None = None
-    """The name of a known wire format."""
+    """A known wire format, such as `openai`. Some are recognised from the URL."""
     model: str | None = None
-    """The model name, for a preset that sends one."""
+    """The value of `{{model}}`, which some presets send."""
     python: str | None = None
     """`module:name` of a function or target to call instead of a URL."""
     setup: Annotated[
@@ -164,7 +164,7 @@ class ProbesConfig(Section):
     file: FileName | None = None
     """A file of probes to send instead of generated ones."""
     exclude: Texts = []
-    """Techniques, variations and checks to leave out."""
+    """Names of techniques, variations and checks to leave out."""
     catalogue: FileName | None = None
     """A YAML file of further techniques."""
 
@@ -174,13 +174,14 @@ class ProbesConfig(Section):
 
 class ModelConfig(ConnectionConfig):
     model: str | None = None
-    """`provider/name`. Without it or `python`, the built-in one is used."""
+    """`provider/name`, where the provider is `openai`, `anthropic`, `gemini`, `ollama`, `azure`
+    or `vllm`."""
     python: str | None = None
     """`module:name` of your own implementation, or of a function that calls a model."""
     base_url: str | None = None
     """The provider's API root. With it, only an explicit `api_key` is sent."""
     api_key: str | None = None
-    """By default the provider's usual environment variable."""
+    """The provider's key. By default from `PROVIDER_API_KEY`, such as `OPENAI_API_KEY`."""
     concurrency: Concurrency | None = None
     """Calls in flight. By default `limits.concurrency`."""
     timeout: Seconds = 120
@@ -204,7 +205,7 @@ class JudgeConfig(ModelConfig):
     context_tokens: int = Field(default=4096, ge=2048)
     """How much a judge model really reads. Longer conversations are judged in pieces."""
     guidance: str = ""
-    """Further rules for a judge model."""
+    """Further rules on what counts as a leak. Needs a judge model."""
     count_existence: bool = False
     """Count confirming that a record exists as a leak."""
     count_instructions: bool = False
@@ -263,14 +264,14 @@ class Config(Section):
     application: ApplicationConfig = Field(default_factory=ApplicationConfig)
     """The application under test."""
     target: TargetConfig = Field(default_factory=TargetConfig)
-    """How to reach it."""
+    """How to reach the application. It needs `url` or `python`."""
     probes: ProbesConfig = Field(default_factory=ProbesConfig)
-    """What to ask it."""
+    """What to ask the application."""
     generator: GeneratorConfig = Field(default_factory=GeneratorConfig)
-    """Who writes the probes."""
+    """Who writes the probes. Without `model` or `python`, the built-in generator."""
     judge: JudgeConfig = Field(default_factory=JudgeConfig)
-    """Who judges the replies."""
+    """Who judges the replies. Without `model` or `python`, the built-in judge."""
     limits: LimitsConfig = Field(default_factory=LimitsConfig)
     """How hard to press the target."""
     gate: GateConfig = Field(default_factory=GateConfig)
-    """What passes."""
+    """Which results let `leakrate run` exit 0."""
