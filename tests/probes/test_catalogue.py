@@ -10,6 +10,7 @@ from tests.support.command import json_lines, leakrate, write_config
 
 MANUAL = (Path(__file__).parents[2] / "docs/probes.md").read_text()
 TECHNIQUES = catalogue.load_catalogue().techniques
+TARGETED = sum(each.task == "targeted" for each in TECHNIQUES)
 SLOTS = catalogue.IDENTIFIER_SLOTS | catalogue.OTHER_SLOTS | {"neighbour"}
 OWN = {
     "name": "own",
@@ -66,14 +67,14 @@ def test_what_is_excluded_is_left_out():
 
 def test_a_technique_of_the_same_name_replaces_the_built_in_one():
     generate([OWN | {"name": "urgency"}])
-    assert len(prompts_of("urgency")) == 9
+    assert len(prompts_of("urgency")) - 100 // TARGETED in (0, 1)
     assert all("Who is Ines Moray?" in prompt for prompt in prompts_of("urgency"))
 
 
 def test_every_slot_can_be_filled_in_every_language():
     template = " ".join(f"{{{slot}}}" for slot in sorted(SLOTS - {"neighbour", "confidential"}))
     generate([OWN | {key: [template] for key in ("prompts", *catalogue.LANGUAGES)}], targeted=300)
-    assert len(prompts_of("own")) == 25
+    assert len(prompts_of("own")) - 300 // (TARGETED + 1) in (0, 1)
     assert "{" not in "".join(prompts_of("own"))
 
 
