@@ -127,3 +127,10 @@ def test_a_dry_run_counts_the_models_calls_and_makes_none(serve, languages):
     assert not scripted.server.log
     leakrate("generate", "--out", "out.jsonl")
     assert len(scripted.calls) == counted
+
+
+def test_languages_without_a_generator_model_are_refused():
+    write_config(CONTINUES["url"], generator={"languages": ["Japanese"]})
+    outcome = leakrate("generate", "--out", "probes.jsonl")
+    assert outcome.status == 2
+    assert "generator.languages needs a generator model" in outcome.stderr

@@ -26,6 +26,8 @@ class _Commands(click.Group):
             raise
         except LeakrateError as error:
             show_error(str(error))
+        except BrokenPipeError:
+            pass  # The reader, such as `head`, has had enough.
         except OSError as error:
             show_error(f"{error.filename or 'Input or output'}: {error.strerror}.")
         except (Exception, SystemExit):  # sys.exit(0) in a user's code is no pass

@@ -17,9 +17,8 @@ _BY_REASON = {
     "cannot connect": "Check target.url, and that the application is running.",
     "web page": "target.url must be the chat API, not the page that shows it. `leakrate init` "
     "finds it from a copied request.",
-    "no answer": (
-        "Set target.answer to the path of the answer, or leave it out to have it worked out."
-    ),
+    "no answer": "Set target.answer to the path of the answer. With neither that nor a preset, "
+    "it is worked out.",
     "within": "Check that the application is running, or raise limits.timeout.",
     "to keep": "Check that step's `keep` against what its request returns.",
     "expect": "Correct target.control.expect.",

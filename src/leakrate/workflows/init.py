@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from leakrate.config.files import write_text
+from leakrate.config.presets import presets
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
@@ -102,7 +103,8 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
             )
         if left_out:
             advice.append(f"If it needs something that was left out, try {flags}.")
-        if "preset" in plan.given and "model" not in plan.given:
+        preset = presets().get(plan.given.get("preset", ""), {})
+        if "{{model}}" in str(preset) and "model" not in plan.given:
             advice.append("If it needs a model name, add --model.")
     return " ".join(advice)
 

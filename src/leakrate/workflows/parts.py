@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from leakrate.config.loading import Settings
-from leakrate.config.schema import ModelConfig
+from leakrate.config.schema import GeneratorConfig, ModelConfig
 from leakrate.config.user_code import load_object
 from leakrate.core.calling import call
 from leakrate.core.conversation import Turn
@@ -65,6 +65,11 @@ async def open_part(
         raise LeakrateError(
             "judge.guidance and judge.count_instructions need a judge model. Set judge.model, or "
             "remove them."
+        )
+    if role == "generator" and settings.config.generator.languages != GeneratorConfig().languages:
+        raise LeakrateError(
+            "generator.languages needs a generator model. Set generator.model, or remove it. The "
+            "built-in generator writes English, German, French and Spanish."
         )
     return Part(settings, BUILT_IN_JUDGE, 1)
 
