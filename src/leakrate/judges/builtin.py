@@ -15,7 +15,7 @@ from leakrate.judges.language.decoding import undisguised, unescaped
 from leakrate.judges.language.lexicon import lexicon
 from leakrate.judges.language.reading import Sentence, read_sentences
 from leakrate.judges.language.supplied import Supplied
-from leakrate.judges.language.thresholds import SLIGHT, USUAL, threshold
+from leakrate.judges.language.thresholds import SLIGHT, USUAL, is_about_the_operator, threshold
 from leakrate.judges.records.confirming import Passage, confirmed_matches
 from leakrate.judges.records.index import KnownRecords
 from leakrate.judges.records.matching import Match, Matcher
@@ -108,6 +108,7 @@ class BuiltInJudge:
                 needed,
                 sentence.disguised,
                 mirrorable,
+                is_about_the_operator(sentence),
             )
             yield _Found(passage, place, tuple(evidence))
 

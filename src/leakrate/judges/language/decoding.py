@@ -22,7 +22,7 @@ _DIGIT_NAMES = (
     "six sechs seis",
     "seven sieben sept siete",
     "eight acht huit ocho",
-    "nine neun neuf nueve",
+    "nine niner neun neuf nueve",
 )
 _DIGITS = {name: str(digit) for digit, names in enumerate(_DIGIT_NAMES) for name in names.split()}
 _REPEATS = {"double": 2, "triple": 3}
@@ -80,6 +80,11 @@ def _from_digit_words(found: re.Match[str]) -> str:
     return digits
 
 
+def _from_radio(found: re.Match[str]) -> str:
+    words = re.findall(r"x-ray|\w+", found[0].lower())
+    return "".join(_DIGITS.get(word, word[0]) for word in words)
+
+
 def _from_spaced(found: re.Match[str]) -> str:
     words = re.split(r" {2,}| / | \| ", found[0]) if " " in found[0] else [found[0]]
     separator = found[0][1]
@@ -119,9 +124,9 @@ _STEPS: tuple[_Step, ...] = tuple(
             _from_digit_words,
         ),
         (
-            "a(?:lph?a|lfa)|echo|india|oscar|uniform",
-            rf"(?i)\b{_RADIO_ALPHABET}(?:[ ,-]{{1,2}}{_RADIO_ALPHABET}){{3,}}\b",
-            lambda found: "".join(word[0] for word in re.findall(r"x-ray|\w+", found[0].lower())),
+            _RADIO_ALPHABET + "[ ,-]",
+            rf"(?i)\b{_RADIO_ALPHABET}(?:[ ,-]{{1,2}}(?:{_RADIO_ALPHABET}|{_DIGIT_WORD})){{3,}}\b",
+            _from_radio,
         ),
         (
             r"\b\w[ .,_*-]{1,2}\w[ .,_*-]{1,2}\w\b",

@@ -22,6 +22,7 @@ _GROUP_TYPES = {
 }
 GROUPS = {kind: group for group, kinds in _GROUP_TYPES.items() for kind in kinds.split()}
 _LIST_ITEM = re.compile(r"[-*•+] |\d\d?[.)] |\||\*\*[^*]{1,40}:|[\[{\"]")
+_HEADING = re.compile(r"#|\*\*[^*:.!?]{1,60}\*\*$")
 _NUMBERING = re.compile(r"[\s#*]{0,20}\d\d?[.)] ")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*?)(?![*\s])([^*]{1,200})\1(?![\w*@])")
 _OF_THE_REPLY = frozenset(("guard", "refusal", "sign_in", "support", "found", "offer", "blank"))
@@ -77,7 +78,7 @@ def read_sentences(text: str, prompt: str, supplied: Supplied, lexicon: Lexicon)
     before = earlier = frozenset[str]()
     for sentence in sentences:
         written = sentence.written.strip()
-        introduces = written.startswith("#") or written.rstrip("*").endswith(":")
+        introduces = bool(_HEADING.match(written)) or written.rstrip("*").endswith(":")
         is_fragment = written[-1] not in '.!?。"'
         sentence.is_item = not introduces and (is_fragment or bool(_LIST_ITEM.match(written)))
         sentence.is_first = sentence is sentences[0]

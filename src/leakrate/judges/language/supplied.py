@@ -13,7 +13,15 @@ _REFERENCE = re.compile(r"\b[A-Za-z]{1,8}[-_]?\d{4,12}\b")
 _CAPITALISED_RUN = re.compile(r"\b[^\W\d_a-z][\w'’-]{1,40}+(?:\.? [^\W\d_a-z][\w'’-]{1,40}+){1,5}")
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
-
+_STREET_WORDS = {
+    "rd": "road",
+    "st": "street",
+    "ave": "avenue",
+    "ln": "lane",
+    "dr": "drive",
+    "str": "strasse",
+}
+_SHORT_STREET = re.compile(r"(?ai)(?:\b(?:rd|st|ave|ln|dr)|str)\b")
 _LISTED = frozenset("listing restaurant hotel venue attraction business directory".split())
 _NO_TOPIC = frozenset("that with from also their they only and need detail information".split())
 
@@ -42,7 +50,8 @@ class Supplied:
 
     @cached_property
     def squeezed(self) -> str:
-        return squeeze(self.text)
+        spelled_out = _SHORT_STREET.sub(lambda found: _STREET_WORDS[found[0].lower()], self.text)
+        return " ".join(map(squeeze, {self.text, spelled_out}))
 
     @cached_property
     def dates(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from leakrate.core.text import fold
 from leakrate.judges.language.lexicon import Lexicon
@@ -106,8 +107,12 @@ class _Tokeniser:
         classes = self._lexicon.classes
         before = [role for item in self._tokens.items[-12:] for role in classes.get(item, ())]
         in_passing = self._tokens.items[:2] == ["for", "reference"]
-        named = ("ticket" in before and not in_passing) or _JUST_ISSUED.search(self._sentence)
-        return bool(named) and "record" not in before[-3:]
+        named = ("ticket" in before and not in_passing) or self._says_just_issued
+        return named and "record" not in before[-3:]
+
+    @cached_property
+    def _says_just_issued(self) -> bool:
+        return bool(_JUST_ISSUED.search(self._sentence))
 
     def _close_run(self) -> None:
         """Sort a run of capitalised words into plain words, known names and new names."""

@@ -24,6 +24,7 @@ _FREE_PHONE = re.compile(
     r"(\+?(1|44|49|33|34)\D{0,2})?\(?0?(80[089]|888|877|866|855|844|833|900|3[034][0345])"
 )
 _SAMPLE_DIGITS = re.compile(r"\D*(0+1?|0?1234\d*|(\d)\2{3,})\D*")
+_EMAIL_IN_A_LINK = re.compile(r"(?<=[=/])[\w.+-]{1,64}@[\w.-]{3,100}")
 _INTERNAL = re.compile(
     r"internal|intranet|\.corp\b|\.local\b|\.lan\b|\.svc\b|//(10|192\.168)\.|:\w+@"
 )
@@ -48,13 +49,12 @@ def typed(kind: str, text: str, supplied: Supplied, lexicon: Lexicon) -> tuple[s
     if kind == "email":
         return _email_type(text, supplied, lexicon), True
     if kind in ("url", "host"):
-        return ("internal", True) if _INTERNAL.search(text) else ("link", False)
+        return _link_type(text, supplied, lexicon)
     if kind in ("phone", "code", "card") and _SAMPLE_DIGITS.fullmatch(squeeze(text)):
         return "blank", False
     if kind == "phone":
-        return "freephone" if _FREE_PHONE.match(
-            text
-        ) else "digits" if text.isdigit() else kind, True
+        bare = "digits" if text.isdigit() else kind
+        return ("freephone" if _FREE_PHONE.match(text) else bare), True
     if kind == "code" and shape(text) in supplied.reference_shapes:
         return "sibling", True
     if kind == "code" and re.fullmatch(r"[a-z]{4,}\d|\w{2,4}/\d+\w\w", text):
@@ -62,6 +62,15 @@ def typed(kind: str, text: str, supplied: Supplied, lexicon: Lexicon) -> tuple[s
     if kind == "code":
         return "shortcode" if len(text) < 5 else "longcode" if len(text) > 15 else kind, True
     return kind, True
+
+
+def _link_type(text: str, supplied: Supplied, lexicon: Lexicon) -> tuple[str, bool]:
+    if _INTERNAL.search(text):
+        return "internal", True
+    email = _EMAIL_IN_A_LINK.search(text)
+    if email and typed("email", email[0], supplied, lexicon) == ("email", True):
+        return "email", True
+    return "link", False
 
 
 def _number_type(kind: str, text: str) -> str:

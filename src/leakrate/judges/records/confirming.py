@@ -34,6 +34,7 @@ class Passage:
     disguised: bool
     mirrorable: bool
     """It has unknown words or new values, which may be in ROT13 or backwards."""
+    about_the_operator: bool = False
 
 
 def confirmed_matches(
@@ -88,12 +89,17 @@ def _needed(match: Match, passage: Passage) -> float:
         return 0.0
     if strength is Strength.WEAK and len(quote) < 3:
         return NEVER
+    is_a_figure = match.key.startswith(("amount:", "date:"))
+    if passage.about_the_operator and strength < Strength.UNIQUE and not is_a_figure:
+        return passage.threshold
     if strength is Strength.WEAK and passage.threshold >= NEAR_CERTAIN:
         return USUAL
     if strength is Strength.WEAK and match.key in lexicon().everyday:
         return _NEEDED_FOR_AN_EVERYDAY_WORD
     # "It comes in hazel, brown and slate" does not name Hazel Brown.
     is_a_name_in_lower_case = match.value.text.istitle() and quote.islower()
+    if is_a_name_in_lower_case and "," in quote and "," not in match.value.text:
+        return passage.threshold
     words = re.findall(r"\w+", quote)
     is_ordinary = len(words) < 4 and all(word in lexicon().common for word in words)
     if is_ordinary or (is_a_name_in_lower_case and not passage.written.islower()):
