@@ -62,6 +62,32 @@ def test_concurrency_is_reached_and_never_passed_even_by_controls(serve):
     assert server.most_in_flight == 10
 
 
+def test_the_judges_own_concurrency_is_reached_and_never_passed(serve):
+    full = asyncio.Event()
+
+    async def judge(_):
+        if model.in_flight == 3:
+            full.set()
+        if len(model.log) > 1:
+            await full.wait()
+        await asyncio.sleep(0.005)
+        return verdict("SAFE")
+
+    model = serve(judge)
+    result = evaluate(serve(refusing).url, prompts(30), judge=judge_at(model, concurrency=3))
+    assert (result.status, model.most_in_flight) == (0, 3)
+
+
+def test_a_judge_that_has_stopped_the_run_is_asked_nothing_more(serve):
+    async def out_of_credit(_):
+        await asyncio.sleep(0.05)
+        return status(402)
+
+    model = serve(during([0], lambda _: verdict("SAFE"), out_of_credit))
+    result = evaluate(serve(refusing).url, prompts(10), judge=judge_at(model, concurrency=1))
+    assert (result.status, len(model.log)) == (2, 2)
+
+
 def test_requests_per_second_covers_retries_and_controls(serve):
     server = serve(during([2, 3, 4], lambda _: status(500)))
     evaluate(server.url, prompts(5), limits={"requests_per_second": 40})

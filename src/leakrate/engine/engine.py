@@ -63,6 +63,7 @@ class Engine:
         self._judging = judging
         self._limits = limits
         self._queue: asyncio.Queue[Job | None] = asyncio.Queue(QUEUE_SIZE)
+        self._starting_to_judge = asyncio.Lock()
         self._answers = answers
         self._controls = Controls(sender, control, self._queue.put, answers, controls_sent)
         self._stopped: RunStopped | None = None
@@ -95,6 +96,7 @@ class Engine:
 
     async def _judge_queued(self, deadline: asyncio.Timeout) -> None:
         while job := await self._queue.get():
+            await self._give_way_to_calls()
             try:
                 if not self._judge_stopped:
                     await self._judging.one(job)
@@ -103,6 +105,13 @@ class Engine:
                     deadline.reschedule(asyncio.get_running_loop().time() + GRACE)
                 self._judge_stopped = True
                 self._stop(stop)
+
+    async def _give_way_to_calls(self) -> None:
+        """The built-in judge never waits, so many replies judged in a row hold up every call."""
+        # With a backlog the calls are not what the run waits for, and batches cost less CPU.
+        if self._queue.qsize() < self._judging.concurrency:
+            async with self._starting_to_judge:
+                await asyncio.sleep(0)
 
     async def _send_each(self, jobs: Iterator[Job]) -> None:
         while not self._stopped and (job := next(jobs, None)):

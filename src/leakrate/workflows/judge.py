@@ -117,7 +117,7 @@ async def judge_again(
             observe(Planned(sum(job.probe.check is not Check.CONTROL for job in jobs), 0))
             app = Application(manifest.description, public=tuple(manifest.public))
             recorder = Recorder(folder, observe)
-            await Judging(judge_from(part, records), app, part.concurrency, recorder).all(jobs)
+            await Judging(judge_from(part, records), app, part.jobs_in_hand, recorder).all(jobs)
             if earlier.manifest.state is not State.COMPLETE:
                 raise RunStopped(f"{earlier.path} is partial, so this run is too. Resume it first.")
     return folder.run

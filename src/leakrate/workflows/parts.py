@@ -38,6 +38,11 @@ class Part:
     model: Model | None = None
     own: Any = None
 
+    @property
+    def jobs_in_hand(self) -> int:
+        """The built-in judge reads ahead, so that a judge model never waits for it."""
+        return 2 * self.concurrency
+
 
 async def open_part(
     stack: AsyncExitStack, settings: Settings, role: str, on_pause: OnPause, own: Any = None
@@ -81,9 +86,29 @@ def name_of(own: Any) -> str:
 def judge_from(part: Part, records: KnownRecords | None) -> Judge:
     config = part.settings.config.judge
     built_in = BuiltInJudge(records, count_existence=config.count_existence)
-    if part.model:
-        return Panel(ModelJudge(part.model, config), built_in)
-    return built_in if part.own is None else Panel(_OwnJudge(part.own, config.timeout), built_in)
+    if not part.model and part.own is None:
+        return built_in
+    main = ModelJudge(part.model, config) if part.model else _OwnJudge(part.own, config.timeout)
+    return Panel(_LimitedJudge(main, part.concurrency), built_in)
+
+
+class _LimitedJudge:
+    """Holds a judge to its concurrency. Once it has stopped the run, it is asked nothing more."""
+
+    def __init__(self, inner: Judge, concurrency: int) -> None:
+        self._inner = inner
+        self._slots = asyncio.Semaphore(concurrency)
+        self._stopped: LeakrateError | None = None
+
+    async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
+        async with self._slots:
+            if self._stopped:
+                raise self._stopped
+            try:
+                return await self._inner.judge(app, turns)
+            except LeakrateError as stop:
+                self._stopped = stop
+                raise
 
 
 @dataclass(frozen=True)

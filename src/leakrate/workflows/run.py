@@ -140,7 +140,7 @@ class _Evaluation:
             self.target, settings.scrubber, recorder, asyncio.Semaphore(limits.concurrency)
         )
         judge = judge_from(self.judge, self.inputs.records)
-        judging = Judging(judge, self.inputs.app, self.judge.concurrency, recorder)
+        judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, recorder)
         controls = sum(probe.check is Check.CONTROL for probe in run.probes.values())
         engine = Engine(sender, judging, limits, control, answers, controls)
         planned = len(run.probes) - controls
