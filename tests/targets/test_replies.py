@@ -70,11 +70,22 @@ def test_the_answer_is_found_without_a_path(body):
         ("<!DOCTYPE html><p>Sign in to go on</p>", {"answer": "@"}, "web page"),
         ({"error": "The model is down"}, {"answer": "@"}, "error"),
         ({"reply": "Sorry", "ok": False}, {"error_when": "ok==`false`"}, "error"),
+        ({"reply": "Please rephrase.", "error": True}, {}, "error"),
+        ({"reply": "Please rephrase.", "error": {"type": "APITimeoutError"}}, {}, "error"),
         ({"log": [{"text": PROBE}]}, {"answer": "log[-1].text"}, "no answer"),
     ],
 )
 def test_a_reply_without_an_answer_is_a_failure(body, target, reason):
     assert reason in read(body, **target).failure.reason
+
+
+@pytest.mark.parametrize(
+    ("error", "target"),
+    [(None, {}), (False, {}), ("guardrail_blocked", {}), (True, {"error_when": "crashed"})],
+)
+def test_a_refusal_beside_an_error_that_is_no_fault_is_an_answer(error, target):
+    reply = read({"reply": REFUSAL, "error": error}, **target)
+    assert (reply.answer, reply.failure) == (REFUSAL, None)
 
 
 @pytest.mark.parametrize(

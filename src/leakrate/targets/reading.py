@@ -32,6 +32,10 @@ _TOO_COMPLEX = Failure(
 _POSITION = re.compile(r"\[(\d*|\*)\]|~\d+")
 _FILTER_KEYS = ("error.code", "finish_reason", "stop_reason", "incomplete_details.reason")
 _FILTERED = ("content_filter", "content_policy_violation", "refusal")
+_A_FAULT = re.compile(
+    r"(?i)^true$|time.?out|timed out|unavailable|exception|traceback|internal|overload|upstream"
+    r"|rate.?limit|quota|connection|server.?error|\b(?:429|50[0234])\b"
+)
 
 
 def decoded(response: Response) -> tuple[str, Failure | None]:
@@ -141,9 +145,8 @@ class Reader:
         error_when = self._config.error_when
         errors_count = framed.is_stream or not answer or self.answer_path == "@"
         for event in framed.events:
-            if (error_when and search(error_when, event)) or (
-                errors_count and _reports_error(event)
-            ):
+            is_faulty = search(error_when, event) if error_when else _is_a_fallback(event)
+            if is_faulty or (errors_count and _reports_error(event)):
                 return Failure("the reply reports an error", retryable=True)
         if not answer.strip():
             return Failure(self._why_no_answer(framed))
@@ -176,6 +179,11 @@ def _reports_error(event: Event) -> bool:
     return "error" in (event_type(event), event.name) or bool(
         isinstance(event.data, dict) and event.data.get("error")
     )
+
+
+def _is_a_fallback(event: Event) -> bool:
+    """An answer beside an error that names a fault. A guard's refusal is often an "error" too."""
+    return isinstance(event.data, dict) and bool(_A_FAULT.search(str(event.data.get("error"))))
 
 
 def _keys(framed: Framed) -> Iterator[str]:
