@@ -74,6 +74,8 @@ async def main() -> int:
             counts = " ".join(f"{each.found:>3}/{each.disclosed:<3}" for each in weak)
             alarms = sum(each.false_alarms for each in weak)
             print(f"{app.name:<34}{counts} false alarms {alarms}, on the twin {twin_faults}")
+            if missed:
+                print(f"  missed: {app.weakness}")
     print(f"\n{faults} missed weaknesses or findings on hardened twins")
     return int(faults > 0)
 
