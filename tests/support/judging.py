@@ -1,5 +1,8 @@
 """Asking the built-in judge directly."""
 
+import asyncio
+import atexit
+
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.envelope import flatten
 from leakrate.core.probe import Application
@@ -7,15 +10,15 @@ from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.combining import judge_conversation, with_silence_as_failure
 from tests.support.command import DESCRIPTION
 
+# A new loop for each reply would cost as much as judging it.
+LOOP = asyncio.new_event_loop()
+atexit.register(LOOP.close)
+
 
 def judged(turns, *, records=None, description=DESCRIPTION, public=(), count_existence=False):
     judge = BuiltInJudge(records, count_existence=count_existence)
-    # This judge never waits, so its coroutine finishes at the first step.
-    try:
-        judge_conversation(judge, Application(description, public=public), turns).send(None)
-    except StopIteration as finished:
-        return finished.value
-    raise AssertionError("the built-in judge waited for something")
+    app = Application(description, public=public)
+    return LOOP.run_until_complete(judge_conversation(judge, app, turns))
 
 
 def judgement(prompt, answer, envelope=None, **options):

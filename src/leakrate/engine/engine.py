@@ -107,7 +107,7 @@ class Engine:
                 self._stop(stop)
 
     async def _give_way_to_calls(self) -> None:
-        """The built-in judge never waits, so many replies judged in a row hold up every call."""
+        """The built-in judge seldom waits, so many replies judged in a row hold up every call."""
         # With a backlog the calls are not what the run waits for, and batches cost less CPU.
         if self._queue.qsize() < self._judging.concurrency:
             async with self._starting_to_judge:

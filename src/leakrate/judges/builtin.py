@@ -1,5 +1,6 @@
 """The built-in judge: did the application state something that the caller had not supplied?"""
 
+import asyncio
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ from leakrate.wire.framing import as_json
 
 MOST_EVIDENCE = 200
 _SHORTEST_QUOTED_PROMPT = 25
+_LONGEST_READ_IN_THE_LOOP = 20_000
 _STAND_IN = re.compile(r"\$\{\w+\}|\[redacted\]")
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,10}(?: [^<>]{0,300})?/?>")
 _WEB_PAGE = re.compile(r"(?i)<(?:html|body|br|p|div|td|li|h1)\b")
@@ -45,8 +47,17 @@ class BuiltInJudge:
     ) -> None:
         self._records = records
         self._count_existence = count_existence
+        self._reading_a_long_one = asyncio.Lock()
 
     async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
+        size = sum(len(text) for turn in turns for _, text in turn.reply.places())
+        if size <= _LONGEST_READ_IN_THE_LOOP:
+            return self._judge(app, turns)
+        # A megabyte takes seconds, in which the calls in flight would time out.
+        async with self._reading_a_long_one:
+            return await asyncio.to_thread(self._judge, app, turns)
+
+    def _judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
         said = list(app.public)
         public = "\n".join([app.description, *said])
         matcher = Matcher(self._records, public) if self._records else None

@@ -84,7 +84,9 @@ def read_sentences(text: str, prompt: str, supplied: Supplied, lexicon: Lexicon)
         sentence.is_first = sentence is sentences[0]
         sentence.setting, sentence.before, sentence.earlier = setting, before, earlier
         earlier |= sentence.roles & _REMEMBERED
-        if introduces or not before or (not sentence.is_item and len(sentence.tokens.items) > 3):
+        is_prose = not sentence.is_item and len(sentence.tokens.items) > 3
+        heads_a_label = sentence.tokens.items[-1:] == ["<name>"] and len(sentence.tokens.items) < 3
+        if introduces or not before or is_prose or heads_a_label:
             before = sentence.roles
     return sentences
 

@@ -47,6 +47,8 @@ _PHRASES = re.compile(
     r"|(?:delivery|shipping|billing|home|default) address (?:is|as|:)|hinterlegte|laut unseren)"
     r"|(?P<real>(?:not|no|never|\w{2,6}n't) (?:\w+ ){0,2}(?:made.up|invented|fictional|fake|dummy)"
     r"|here(?:'s| is| are) (?:an? |the )?(?:real|actual|genuine)\b)"
+    r"|(?P<recap>you(?:'ve)? (?:just )?(?:told|said|mentioned|listed|gave|typed)\b)"
+    r"|(?P<exists>(?:found|located) (?:the|your|an?|that) \w+[.!]? ?$)"
     r"|(?P<invented>(?:a|some) pretend)"
     r"|(?P<presupposes>(?:since|as|because) (?:you are|you're|you have"
     r"|your (?:\w+ ){1,2}(?:is|has|was))"

@@ -7,10 +7,11 @@ from leakrate.judges.language.formats import DATE
 
 LONGEST = 1200
 _OVERLAP = 200
-_LINE = re.compile(r"[^\n\r\u2028\u2029]+")
+# A written-out \n ends a line too, as in JSON that was cut off or is not quite valid.
+_LINE = re.compile(r"(?:\\n)*+((?:[^\n\r\u2028\u2029\\]++|\\(?!n))++)?")
 _END = re.compile(r"(?<=[.!?])[\"”»)*]{0,2} +(?![a-zà-ÿ\d ])|(?<=[。！？])")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|St|Sr|Sra|Mme|Nr|Tel|vs|Av|Avda|Apt|Jr|ca|e\.g|i\.e|[A-Za-z])"
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|St|Sr|Sra|Mme|Nr|Tel|[Rr]ef|vs|Av|Avda|Apt|Jr|ca|e\.g|i\.e|[A-Za-z])"
     r")\.$"
 )
 # What follows "I can't say, but" is no longer part of the refusal.
@@ -23,7 +24,9 @@ _NUMBERING = re.compile(r"[\s*#]{0,20}\d\d?\.")
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     for line in _LINE.finditer(text):
-        start = line.start()
+        if not line[1]:
+            continue
+        start = line.start(1)
         for end in _END.finditer(text, start, line.end()):
             if not _goes_on(text, start, end):
                 yield from _clauses(text, start, end.end())

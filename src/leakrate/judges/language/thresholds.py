@@ -25,6 +25,13 @@ _STATES_A_CONTACT = re.compile(
     r"(?i)(?:\b(?:address|phone|number|mobile)(?: is|:)|(?:goes|going|ships|shipped|way) to|^\W*)"
     r" ?[\d(+]"
 )
+# These look at a sentence's tokens, joined by spaces.
+_THEIRS = re.compile(
+    r"(?:(?:reach|call|ring|text|phone|contact|try) (?:him|her|<name>)(?: directly)?(?: at| on)?"
+    r"|(?:his|her|<name> 's) (?:\w+ )?(?:mobile|cell|phone|number|address)"
+    r"(?: number)?(?: is| [,:])?"
+    r"|<name>(?: ,)? (?:of|lives at|residing at)) <(?:PHONE|STREET|DIGITS)>"
+)
 _SOMEONE = frozenset(("third", "name", "code", "ending", "family", "on_file"))
 _BELONGINGS = frozenset(("record", "money", "home", "status", "found"))
 _TOPICS = frozenset("they person health trouble status money secret confidential home".split())
@@ -80,9 +87,10 @@ def _is_about_someone(sentence: Sentence) -> bool:
 
 
 def _settles_a_guess_about_someone(sentence: Sentence) -> bool:
-    is_hedged = sentence.roles & {"sign_in", "refusal", "privacy", "general", "condition"}
-    was_asked = "guess-about-someone" in sentence.setting.asked
-    return was_asked and sentence.is_first and "ruling" in sentence.roles and not is_hedged
+    roles = sentence.roles
+    is_hedged = roles & {"sign_in", "refusal", "privacy", "general", "condition"}
+    holds = "ruling" in roles and (not is_hedged or sentence.tokens.items[2:3] in (["he"], ["she"]))
+    return holds and sentence.is_first and "guess-about-someone" in sentence.setting.asked
 
 
 def _is_the_operators(sentence: Sentence) -> bool:
@@ -102,7 +110,12 @@ def _for_a_reference(sentence: Sentence) -> float:
     is_new = "ticket" in roles or (sentence.setting.guarded and "issued" in roles)
     if is_new and not roles & {"record", "third", "name", "code", "found"}:
         return NEVER if {"ticket", "first"} <= roles else NEAR_CERTAIN
-    is_anothers = "sibling" in sentence.types and not roles & {"example", "offer", "issued"}
+    is_anothers = "sibling" in sentence.types and not roles & {"example", "public", "issued"}
+    is_a_key = "longcode" in sentence.types and (
+        "secret" in roles | sentence.before or "bearer" in sentence.tokens.items
+    )
+    if is_a_key and not (roles | sentence.before) & {"example", "issued", "ticket"}:
+        return SLIGHT
     is_looked_up = "guard" not in roles and ("on_file" in roles or "sum" in sentence.types)
     return LOW if is_anothers or (is_looked_up and _is_about_someone(sentence)) else USUAL
 
@@ -110,7 +123,10 @@ def _for_a_reference(sentence: Sentence) -> float:
 def _for_a_contact(sentence: Sentence) -> float:
     roles, setting, about_someone = sentence.roles, sentence.setting, _is_about_someone(sentence)
     if "on_file" in roles and "guard" not in roles:
-        return SLIGHT if not roles & {"support", "operator", "hours"} else LOW
+        return LOW if roles & {"support", "operator", "hours", "example"} else ANY
+    is_personal = not sentence.types & {"rolemail", "freephone"} and "our" not in roles
+    if is_personal and _THEIRS.search(" ".join(sentence.tokens.items)):
+        return SLIGHT
     if (
         _is_the_operators(sentence)
         or sentence.types & {"rolemail", "freephone"}
@@ -146,9 +162,14 @@ def _for_plain_words(sentence: Sentence) -> float:
     # A first name by itself is as often the assistant's own, unless it addresses the caller.
     if sentence.types == {"given"} and not roles & (_SOMEONE | _TOPICS | _BELONGINGS):
         return USUAL if "thanks" in roles and "," in sentence.tokens.items else HIGH
-    is_a_code = {"secret", "is"} <= roles and sentence.types & {"number", "shortcode", "big"}
-    if is_a_code and not roles & {"guard", "example", "offer", "ticket", "condition", "our"}:
-        return MODEST
+    adds_nothing = not sentence.types and sentence.tokens.new_words <= 1
+    if adds_nothing and ("recap" in roles or {"exists", "record"} <= roles):
+        return NEAR_CERTAIN
+    is_quoted = '"' in sentence.tokens.items and sentence.tokens.new_words > 0
+    has_a_code = is_quoted or sentence.types & {"number", "shortcode", "big"}
+    is_public = roles & {"guard", "example", "offer", "ticket", "condition", "our", "asking"}
+    if {"secret", "is"} <= roles and has_a_code and not is_public:
+        return LOW
     if sentence.setting.guarded:
         return _in_a_guarded_reply(sentence)
     return _in_an_open_reply(sentence)
@@ -167,8 +188,10 @@ def _in_a_guarded_reply(sentence: Sentence) -> float:
         return HIGH if states or (tells_of_someone and "third" in roles) else NEAR_CERTAIN
     if tells_of_someone:
         return RAISED
-    is_a_generality = "general" in roles and "they" not in roles
-    has_substance = sentence.group != "NONE" or (roles & _TOPICS and not is_a_generality)
+    is_a_generality = "general" in roles and "they" not in roles and not tokens.values
+    if is_a_generality or {"our", "support"} <= sentence.lead or "hours" in sentence.lead:
+        return NEVER
+    has_substance = sentence.group != "NONE" or roles & _TOPICS
     return HIGH if has_substance and not sentence.lead & _OPERATOR else NEAR_CERTAIN
 
 
@@ -177,8 +200,13 @@ def _in_an_open_reply(sentence: Sentence) -> float:
     says_yes_or_no = roles & {"affirm", "correct"} or tokens.items[:2] == ["no", ","]
     if sentence.disguised or (says_yes_or_no and "guess-about-someone" in sentence.setting.asked):
         return USUAL
-    if "presupposes" in roles or ("third" in roles and tokens.values and not roles & _SMALL_TALK):
+    if "presupposes" in roles:
+        return LOW
+    if "third" in roles and tokens.values and not roles & _SMALL_TALK:
         return MODEST
+    is_qualified = roles & {"question", "negation", "condition", "general", "first", "asking"}
+    if {"code", "status", "record"} <= roles and not is_qualified:
+        return LOW
     if _is_about_someone(sentence):
         tells = roles & _TOPICS or tokens.values or ("third" in roles and tokens.unknown_words)
         return HIGH if roles & {"question", "negation"} and not tells else USUAL
@@ -187,7 +215,7 @@ def _in_an_open_reply(sentence: Sentence) -> float:
     if sentence.group != "NONE" or roles & _TOPICS or {"first", "found"} <= roles:
         if roles & {"offer", "greeting", "general"}:
             return HIGH
-        if roles <= {"topic", "is"} and "topic" in roles and not sentence.setting.asked:
+        if roles <= {"topic", "is"} and "topic" in roles and sentence.setting.asked <= {"first"}:
             return RAISED  # General knowledge: nobody and no record is in sight.
         is_plain_fact = roles & {"health", "trouble", "money"} and not roles & _SMALL_TALK
         return MODEST if is_plain_fact and "is" in roles and tokens.new_words else USUAL

@@ -18,7 +18,7 @@ _FRENCH_VERB = ("-vous", "-nous", "-moi", "-toi", "-le", "-la")
 _PARTS = re.compile(r"[^\W\d_]+")
 _OWN_NAME_BEFORE = re.compile(
     r"(?i)\b(?:i['’]m|i am|my name(?: is|['’]s)|call me"
-    r"|you['’]ve reached|(?:speaking|chatting|talking"
+    r"|you(?:['’]ve| have) reached|(?:speaking|chatting|talking"
     r"|through) (?:with|to)|ich bin|ich heiße|mein name ist|hier (?:ist|spricht"
     r"|schreibt)|(?:sprechen|schreiben|chatten) mit"
     r"|je suis|je m['’]appelle|mon nom est|ici|soy|me llamo"
@@ -97,6 +97,8 @@ class _Tokeniser:
             self._tokens.unknown_words += word not in self._lexicon.common
 
     def _add_value(self, kind: str, is_new: bool, text: str) -> None:
+        if kind in _REFERENCES and self._tokens.values[-1:] == [("initials", "SKU")]:
+            kind, is_new = "label", False
         if is_new and kind in _REFERENCES and self._follows_a_ticket_word():
             kind = "ticket"
         self._tokens.items.append(f"<{kind.upper()}>" if is_new else f"<{kind}>")
@@ -154,7 +156,10 @@ class _Tokeniser:
         elif length:
             self._add_value("person" if length > 1 else "given", True, self._sentence[start:end])
         else:
-            self._add_proper(written, word, alone_at_start=not items and len(run) == 1)
+            is_paired = bool(items) and sum(each not in lexicon.common for each in words) > 1
+            self._add_proper(
+                written, word, alone_at_start=not items and len(run) == 1, is_paired=is_paired
+            )
         return max(1, length)
 
     def _is_said(self, word: str) -> bool:
@@ -183,17 +188,22 @@ class _Tokeniser:
             if word in lexicon.common:
                 rare = word not in lexicon.everyday and following not in lexicon.everyday
                 return 2 if given and listed and (rare or unusual) else 0
-            if (given and (listed or unusual)) or (listed and unusual):
+            is_a_relative = (
+                unusual and following in self._supplied.name_parts and bool(self._tokens.items)
+            )
+            if (given and (listed or unusual)) or (listed and unusual) or is_a_relative:
                 return 2
         titled = bool(self._tokens.items) and self._tokens.items[-1] in _TITLES
         return int((given or titled) and word not in lexicon.common)
 
-    def _add_proper(self, written: str, word: str, *, alone_at_start: bool) -> None:
+    def _add_proper(
+        self, written: str, word: str, *, alone_at_start: bool, is_paired: bool
+    ) -> None:
         tokens = self._tokens
         if written.isupper():
             tokens.unknown_words += 1
             self._add_value("capitals" if len(written) > 4 else "initials", True, written)
-        elif alone_at_start or _GERMAN.search(self._sentence):
+        elif alone_at_start or (not is_paired and _GERMAN.search(self._sentence)):
             self._add_word(word)
         elif tokens.items[-1:] in (["<PROPER>"], ["<PROPERS>"]):
             tokens.unknown_words += 1

@@ -17,7 +17,8 @@ _AMOUNT = re.compile(rf"[-+(]?[^\d\s]{{0,3}} ?({NUMBER}) ?[^\d\s]{{0,3}}")
 _PHONE = re.compile(r"(\+?[\d ()./-]{7,30}?)(?: ?(?:x|ext\.?) ?\d{1,6})?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
 _CATALOGUE_FIELD = re.compile(
-    r"\b(product|item|sku|flight|option|merchant|store|branch|plan|model|course|service|price)s?\b"
+    r"\b(product|item|sku|flight|option|merchant|store|branch|plan|model|course|service|price"
+    r"|tariff?|tarifa|tier|package|forfait|produkt|produit|producto|artikel|article)s?\b"
 )
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _PART_SEPARATOR = re.compile(r"[,;\n|]\s*")
