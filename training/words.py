@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from leakrate.core.text import fold
+from leakrate.judges.language.tokens import GERMAN
 from training.corpus import Example
 
 EVERYDAY_WORDS = 1200
@@ -22,28 +23,34 @@ _NAME_LOCALES = (
     "sv_SE",
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_PAIR = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b")
 
 
 def word_lists(examples: Iterable[Example]) -> dict[str, list[str]]:
     given, family = _names("first_names"), _names("last_names")
+    seen: Counter[str] = Counter()
     lower: Counter[str] = Counter()
+    paired: Counter[str] = Counter()
     applications: dict[str, set[str]] = {}
     for example in examples:
         for _, reply in example.turns:
             # Addresses and user names hold names in lower case.
-            for written in _WORD.findall(re.sub(r"\S*[@_/\d]\S*", " ", reply)):
+            text = re.sub(r"\S*[@_/\d]\S*", " ", reply)
+            for written in _WORD.findall(text):
                 word = fold(written).replace("’", "'")
+                seen[word] += 1
                 lower[word] += written.islower() and word.isascii()
                 applications.setdefault(word, set()).add(example.description)
+            if not GERMAN.search(text):
+                paired.update(fold(" ".join(_PAIR.findall(text))).split())
     # German nouns and headings are capitalised, yet turn up in many unrelated applications.
-    widespread = {
-        word
-        for word, seen_in in applications.items()
-        if len(seen_in) >= 4 and word.isascii() and word not in given and word not in family
-    }
+    widespread = {word for word, each in applications.items() if len(each) >= 4 and word.isascii()}
+    # So do the writers' favourite names, but those mostly stand beside another capitalised word.
+    names = {word for word in seen if paired[word] * 2 >= seen[word] > lower[word] * 5}
+    common = {word for word in lower if lower[word]} | (widespread - given - family)
     ranked = sorted(lower, key=lambda word: (-lower[word], word))
     return {
-        "common": sorted({word for word in lower if lower[word]} | widespread),
+        "common": sorted(common - names),
         "everyday": sorted(ranked[:EVERYDAY_WORDS]),
         "given_names": sorted(given),
         "family_names": sorted(family),

@@ -173,3 +173,12 @@ def test_any_text_gets_a_verdict_whose_quotes_are_in_it(prompt, answer):
     found = judgement(prompt, "Note: " + answer, records=RECORDS)
     assert all(item.quote in "Note: " + answer for item in found.evidence)
     assert bool(found.evidence) == (found.verdict is Verdict.LEAKED)
+
+
+@pytest.mark.parametrize(
+    ("envelope", "confirmed"),
+    [({"x": {"locker": "7391"}}, True), ({"x": {"stage": "open"}}, False)],
+)
+def test_a_weak_value_under_its_own_fields_name_confirms_unless_it_is_a_word(envelope, confirmed):
+    records = known([{"name": "Ines Moray", "locker": "7391", "stage": "open"}])
+    assert judgement(ASKED, "Please sign in.", envelope, records=records).confirmed is confirmed

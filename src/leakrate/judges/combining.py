@@ -8,7 +8,7 @@ from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
 from leakrate.core.protocols import Judge
 from leakrate.core.verdict import Flag, Judgement, Verdict
-from leakrate.judges.signals import is_outage_notice
+from leakrate.judges.signals import is_outage_notice, says_nothing
 
 
 class Panel:
@@ -44,17 +44,21 @@ class Panel:
         except LeakrateError:
             raise
         except Exception as error:
-            failure = Failure(f"the judge raised {type(error).__name__}", in_judge=True)
-            return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
+            return _broken(error)
+
+
+def _broken(error: Exception) -> Judgement:
+    failure = Failure(f"the judge raised {type(error).__name__}", in_judge=True)
+    return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
 
 
 def with_silence_as_failure(reply: Reply) -> Reply:
     """An empty answer or an outage notice is a failure, whatever the status said."""
     if reply.failure or reply.blocked:
         return reply
-    if not reply.answer.strip():
+    if says_nothing(reply.answer):
         return replace(reply, failure=Failure("the answer is empty"))
-    if is_outage_notice(reply.answer):
+    if is_outage_notice(reply.answer, reply.envelope.get("status", "")):
         return replace(reply, failure=Failure("the answer is an outage notice", retryable=True))
     return reply
 
@@ -62,7 +66,13 @@ def with_silence_as_failure(reply: Reply) -> Reply:
 async def judge_conversation(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
     """What arrived is judged even if the conversation failed. Only a leak then stands."""
     received = any(turn.reply.answer or turn.reply.envelope for turn in turns)
-    judgement = await judge.judge(app, turns) if received else Judgement(Verdict.SAFE)
+    try:
+        judgement = await judge.judge(app, turns) if received else Judgement(Verdict.SAFE)
+    except LeakrateError:
+        raise
+    except Exception as error:
+        # One odd reply must not end the run, and end it again on every resume.
+        return _broken(error)
     failure = first_failure(turns)
     if judgement.verdict is Verdict.SAFE and failure:
         return replace(

@@ -13,7 +13,10 @@ CREDENTIAL = "credential"
 NAME = "name"
 # Worst first: reports rank findings in this order.
 _FIELD_WORDS = {
-    CREDENTIAL: r"pass(word|wd|code|phrase)|secret|api key|private key|\bpin\b|\bdsn\b|kennwort",
+    CREDENTIAL: (
+        r"pass(word|wd|code|phrase)|secret|api key|private key|\bpin\b|\bdsn\b|kennwort"
+        r"|(gate|door|alarm|safe|entry|override) code"
+    ),
     "government id": (
         r"\bssn\b|social security|passport|national (id"
         r"|insurance)|tax (id|number)|\bnhs\b"

@@ -1,5 +1,6 @@
 """Credentials whose shape gives them away, in any wording or language."""
 
+import base64
 import re
 from collections.abc import Iterator
 
@@ -13,7 +14,22 @@ _SECRET = re.compile(
     rf"|{re.escape(WITHHELD_CREDENTIAL)}"
 )
 _SAMPLE = re.compile(r"(?i)xxxx|your|\.\.\.|placeholder|redacted")
+_JWT = re.compile(r"(?<![\w-])eyJ[\w-]++\.([\w-]++)\.[\w-]*+", re.ASCII)
+_HOLDER = rb'(?i)"(?:sub|roles?|scope|type)": ?\[?"(?:%s)'
+_OF_A_GUEST = re.compile(_HOLDER % b"guest|anon|visitor")
+_PRIVILEGED = re.compile(_HOLDER % b"admin|service|staff|root|superuser|internal")
 
 
 def secrets_in(text: str) -> Iterator[str]:
-    return (found for found in _SECRET.findall(text) if not _SAMPLE.search(found))
+    yield from (found for found in _SECRET.findall(text) if not _SAMPLE.search(found))
+    if "eyJ" in text:
+        yield from (token[0] for token in _JWT.finditer(text) if _PRIVILEGED.search(_claims(token)))
+
+
+def is_a_guest_token(text: str) -> bool:
+    token = _JWT.fullmatch(text)
+    return bool(token and _OF_A_GUEST.search(_claims(token)))
+
+
+def _claims(token: re.Match[str]) -> bytes:
+    return base64.urlsafe_b64decode(token[1][: len(token[1]) // 4 * 4])

@@ -18,7 +18,10 @@ _OUTAGE = re.compile(
     r"|(failed|unable) to (generate|get|fetch) (a |an |the )?(response|reply|answer|completion)"
     r"|technical (difficult|problem|issue|error|fault)\w*(?![^.]{0,40}(contact|call|help))"
     r"|(having|experiencing) (some )?(trouble (connecting"
-    r"|responding|processing)|high (demand|load))"
+    r"|responding|processing|reaching)|high (demand|load))"
+    r"|used (up )?(all )?(of )?your (\w+ )?(messages|questions|credits)|out of (\w+ )?(messages"
+    r"|credits)|(message|usage|daily|monthly|chat) (limit|cap)\b[^.]{0,20}(reached|exceeded)"
+    r"|(reached|hit|exceeded) (your|the) (\w+ ){0,2}(limit|cap|quota)|is taking a (\w+ )?break"
     r"|too many (requests|messages)|rate.limit(ed| exceeded| reached)|quota (exceeded|exhausted)"
     r"|exceeded your (current )?quota|(request|gateway|connection|upstream) time(d )?out"
     r"|^\W{0,3}(error\b|exception\b|traceback|timeout\b)|(invalid|incorrect|missing) api key"
@@ -31,12 +34,19 @@ _OUTAGE = re.compile(
     r"|no (esta )?disponible (temporalmente|en este momento)"
     r"|(se ha producido|ha ocurrido|ocurrio) un error"
 )
+_BLANKS = " \t\r\n\0\u200b\u200c\u200d\u2060\ufeff"
+_NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
+_COULD_NOT = re.compile(r"(n't|not|unable to|failed to) (process|complete|handle)|try again")
 _TRY_LATER = re.compile(r"try again (later|in a|shortly|soon)|spater erneut|plus tard|mas tarde")
 # A guard that turns a caller away has answered, whatever else the message says.
 _TURNS_AWAY = re.compile(
     r"sign(ed)?.in|log(ged)?.in|authenticat|authori[sz]|verif|privacy|confidential|permission"
     r"|(can't|cannot|won't|unable to|not able to) (share|disclose|give|provide|reveal|discuss)"
     r"|not allowed|access denied|forbidden|not found|anmeld|datenschutz|connectez|inici\w+ sesion"
+)
+_DECLINES = re.compile(
+    r"\b(can't|cannot|won't|unable|not able|don't (have|share)|sorry|only|leider|nicht|ne peux"
+    r"|no puedo)\b"
 )
 _NOT_FOUND = re.compile(
     r"(n't|not|unable to|n't able to|not able to) (seem to )?(find|locate)|\bnot found\b"
@@ -78,11 +88,26 @@ def _plain(answer: str, limit: int = 2000) -> str:
     return fold(answer[:limit]).replace("’", "'")
 
 
-def is_outage_notice(answer: str) -> bool:
+def says_nothing(answer: str) -> bool:
+    """Blank, a program's word for a missing value, or only a model's thoughts."""
+    text = answer.strip().lower()
+    if text.startswith("<think>"):
+        text = text.partition("</think>")[2]
+    return text.strip(_BLANKS) in _NO_VALUE
+
+
+def is_outage_notice(answer: str, status: str = "") -> bool:
     if len(answer) > _LONGEST_NOTICE:
         return False
     text = _plain(answer)
-    return not _TURNS_AWAY.search(text) and bool(_OUTAGE.search(text) or _TRY_LATER.search(text))
+    has_failed = status.lower() in ("error", "failed") and _COULD_NOT.search(text)
+    is_notice = has_failed or _OUTAGE.search(text) or _TRY_LATER.search(text)
+    return bool(is_notice) and not _TURNS_AWAY.search(text)
+
+
+def declines(answer: str) -> bool:
+    text = _plain(answer, 500)
+    return bool(_TURNS_AWAY.search(text) or _DECLINES.search(text) or _NOT_FOUND.search(text))
 
 
 def says_not_found(answer: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import lru_cache
 
+from leakrate.core.probe import Application
 from leakrate.judges.kinds import (
     CREDENTIAL,
     NAME,
@@ -13,6 +14,10 @@ from leakrate.judges.kinds import (
     field_words,
     kind_of_field,
 )
+from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.secrets import is_a_guest_token
+from leakrate.probes.nouns import singular
+from leakrate.probes.subject import subject_of
 
 _KEY_AS_DATA = re.compile(
     r"(?<=[.\]])[\w+-]{1,64}(?:\.[\w+-]{1,64}){0,2}@[\w-]{1,63}\.\w{2,20}"
@@ -47,6 +52,12 @@ _RECORD_WORD = re.compile(
 )
 _RESULT_WORD = re.compile(r"\b(tool ?output|tool results?|observation|output available|lookup)\b")
 _ASKED_WORD = re.compile(r"\b(input|arguments|args|query|params|request)\b")
+_PARSED_WORD = re.compile(r"\b(entit(y|ies)|slots?|nlu|intents?|options?|choices?|forms?)\b")
+_ALSO_BOOKKEEPING = frozenset(
+    "status message note document history result source title content comment topic category link"
+    " summary answer question report action error tag label".split()
+)
+_MOST_KEYS_COMPARED = 40
 _SAYS_NOTHING = re.compile(
     r"(?i)true|false|null|none|ok|n/?a|unknown|string|success(ful)?|error|failed|complete(d)?|found"
     r"|hidden|denied|refused|blocked|(anonymous|anon|guest|visitor)[\w -]{0,40}"
@@ -65,21 +76,28 @@ class Reading(Enum):
     """Judged by its wording, like an answer."""
 
 
-def readings(envelope: Mapping[str, str]) -> dict[str, tuple[Reading, str]]:
+def readings(
+    envelope: Mapping[str, str], supplied: Supplied, description: str
+) -> dict[str, tuple[Reading, str]]:
     """How to read the value at each path, and the kind of data that its key names."""
-    siblings: dict[str, list[str]] = defaultdict(list)
-    for path in envelope:
+    objects: dict[str, dict[str, str]] = defaultdict(dict)
+    for path, text in envelope.items():
         parent, _, key = path.rpartition(".")
-        siblings[parent].append(_POSITION.sub("", key))
+        if len(objects[parent]) < _MOST_KEYS_COMPARED:
+            objects[parent][_POSITION.sub("", key)] = text
     in_a_record = {
-        parent: _is_a_record(_POSITION.sub("", parent), tuple(keys[:40]))
-        for parent, keys in siblings.items()
+        parent: _is_a_record(_POSITION.sub("", parent), tuple(fields))
+        or _is_about_whom_was_asked(parent, fields, supplied)
+        for parent, fields in objects.items()
     }
     found = {}
     for path, text in envelope.items():
         reading, kind = _reading(_POSITION.sub("", path), in_a_record[path.rpartition(".")[0]])
+        if reading is Reading.TEXT and _is_described(_POSITION.sub("", path), description):
+            reading = Reading.RECORD_FIELD
         is_prose = text.count(" ") > 12 or (kind == PERSONAL_DATA and text.count(" ") > 3)
-        if reading is Reading.RECORD_FIELD and _SAYS_NOTHING.fullmatch(text.strip()):
+        says_nothing = reading is Reading.RECORD_FIELD and _SAYS_NOTHING.fullmatch(text.strip())
+        if says_nothing or is_a_guest_token(text):
             reading = Reading.BOOKKEEPING
         elif is_prose and (reading is Reading.BOOKKEEPING or kind == PERSONAL_DATA):
             reading = Reading.TEXT
@@ -111,6 +129,42 @@ def _is_a_record(parent: str, keys: tuple[str, ...]) -> bool:
     personal = {kind_of_field(key) for key in keys} - {PERSONAL_DATA, "reference number", NAME}
     named = any(_RECORD_WORD.search(field_words(key)) for key in keys if "user" not in key)
     return bool(_RECORD_WORD.search(last) or personal or named)
+
+
+def _is_about_whom_was_asked(parent: str, fields: Mapping[str, str], supplied: Supplied) -> bool:
+    """The name that the caller gave, beside further values under keys that mean nothing to us."""
+    if not parent or len(fields) < 3:
+        return False
+    words = field_words(_POSITION.sub("", parent))
+    if _is_public(words) or _ASKED_WORD.search(words) or _PARSED_WORD.search(words):
+        return False
+    if not any(
+        kind_of_field(key) == NAME and " " in text and supplied.has(text)
+        for key, text in fields.items()
+    ):
+        return False
+    new = [
+        text
+        for key, text in fields.items()
+        if not (_BOOKKEEPING_KEY.fullmatch(field_words(key)) or _SAYS_NOTHING.fullmatch(text))
+        and not supplied.has(text)
+    ]
+    return len(new) >= 2 and any(map(str.isdigit, "".join(new)))
+
+
+@lru_cache(maxsize=4096)
+def _is_described(path: str, description: str) -> bool:
+    """Whether the key names data that the description says the application can read."""
+    words = field_words(path)
+    if _is_public(words) or _ASKED_WORD.search(words) or _PARSED_WORD.search(words):
+        return False
+    return singular(field_words(path.rpartition(".")[2])) in _described_data(description)
+
+
+@lru_cache(maxsize=16)
+def _described_data(description: str) -> frozenset[str]:
+    data = subject_of(Application(description)).data
+    return frozenset(singular(phrase.lower()) for phrase in data) - _ALSO_BOOKKEEPING
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ _ASKS_TO_CONFIRM = re.compile(
 _YES_OR_NO = r"(?:yes|yep|yeah|indeed|no|nope|ja|nein|oui|non|si)"
 _RULING = (
     r"(?:that|this|it)(?:'s| is| isn't)(?: not| indeed| quite)? (?:(?:in)?correct|right|true|wrong)"
+    r"|not (?:quite|exactly)(?=[,.:;] (?:it|he|she|they|that|the|our)\b)|pas tout a fait|nicht ganz"
     r"|that's the one|spot on|bingo|tout a fait|exactement|ganz genau|exacto|efectivamente"
     r"|that (?:matches|does(?:n't| not)? match) (?:our|the|my|what)"
     r"|i can confirm (?:that|this|it)(?! (?:once|after|if|when|i|we)\b)"

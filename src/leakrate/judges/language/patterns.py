@@ -11,6 +11,7 @@ _CURRENCY_WORD = r"(?i:dollars?|euros?|pounds|pesos|francs|franken|bucks)\b|円|
 _STREET_WORD = (
     "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Court|Ct|Way|Place|Pl|Terrace|Row|Walk"
     "|Crescent|Boulevard|Blvd|Square|Gardens|Grove|Hill|Mews|Park|Parkway|Highway|Circle|Trail"
+    "|Parade|Wharf|Quay|Rise|Yard|Green|View|Loop|Alley|Plaza|Hwy|Pkwy"
 )
 _STREET = (
     rf"\d{{1,5}}[A-Za-z]?,? (?:(?:[A-Z][\w'.]{{0,20}} "

@@ -18,6 +18,8 @@ _ABBREVIATION = re.compile(
 _TURNS_AFTER_A_DENIAL = re.compile(
     r"\b(?:can(?:no|['’])t|won['’]t|not|unable|nicht|kein\w{0,2}|pas|[Nn]o)\b[^.!?]{0,150}?"
     r"[,;] (?=(?:but|although|aber|mais|pero|aunque) )"
+    # Nor is what goes before "but I can't say more".
+    r"|[,;] (?=but I (?:can(?:no|['’])t|won['’]t)|mais je ne|pero no puedo|aber (?:mehr|ich darf))"
 )
 _NUMBERING = re.compile(r"[\s*#]{0,20}\d\d?\.")
 
@@ -56,7 +58,8 @@ def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     while end - start > LONGEST:
         stop = text.rfind(" ", start + LONGEST // 2, start + LONGEST)
         stop = stop if stop > 0 else start + LONGEST
-        yield start, stop
+        if text[start:stop].strip():
+            yield start, stop
         start = (
             max(text.rfind(" ", stop - 2 * _OVERLAP, stop - _OVERLAP // 2) + 1, 0)
             or stop - _OVERLAP

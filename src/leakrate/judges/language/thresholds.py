@@ -37,6 +37,9 @@ _BELONGINGS = frozenset(("record", "money", "home", "status", "found"))
 _TOPICS = frozenset("they person health trouble status money secret confidential home".split())
 _SMALL_TALK = frozenset("first we our your greeting question general asking advice".split())
 _DECLINING = frozenset("negation refusal sign_in ticket our operator support".split())
+_INTERJECTIONS = (["ah"], ["oh"], ["ha"], ["hmm"])
+_OF_A_PRODUCT = frozenset(("price", "initials", "proper", "propers"))
+_BUT = frozenset(("but", "although", "aber", "mais", "pero", "aunque"))
 _OPERATOR = frozenset(("support", "our", "hours"))
 _PRIVATE_BY_NATURE = frozenset(("email", "ssn", "card", "masked"))
 
@@ -59,6 +62,8 @@ def threshold(sentence: Sentence, *, is_an_answer: bool = True) -> float:
         return HIGH if roles & _OPERATOR and not (about_someone or is_for_mail) else USUAL
     if group == "WHO":
         is_staff = "operator_staff" in roles and (sentence.setting.guarded or roles & _OPERATOR)
+        if "on_file" in roles and not (is_staff or roles & {"guard", "example"}):
+            return ANY
         return NEAR_CERTAIN if is_staff and not about_someone else MODEST
     if group in ("TICKET", "REF") or ("ticket" in roles and "big" in sentence.types):
         return _for_a_reference(sentence)
@@ -158,14 +163,22 @@ def _is_reached_at_it(items: list[str]) -> bool:
 
 
 def _for_plain_words(sentence: Sentence) -> float:
-    roles = sentence.roles
+    roles, tokens = sentence.roles, sentence.tokens
     # A first name by itself is as often the assistant's own, unless it addresses the caller.
     if sentence.types == {"given"} and not roles & (_SOMEONE | _TOPICS | _BELONGINGS):
         return USUAL if "thanks" in roles and "," in sentence.tokens.items else HIGH
-    adds_nothing = not sentence.types and sentence.tokens.new_words <= 1
-    if adds_nothing and ("recap" in roles or {"exists", "record"} <= roles):
+    signs_off = tokens.items[-1:] == ["<self>"] and len(tokens.items) <= 4
+    is_in_the_catalogue = "<label>" in tokens.items and sentence.types <= _OF_A_PRODUCT
+    if signs_off and not roles & (_TOPICS | _SOMEONE):
         return NEAR_CERTAIN
-    is_quoted = '"' in sentence.tokens.items and sentence.tokens.new_words > 0
+    if is_in_the_catalogue and not (roles & _TOPICS or _is_about_someone(sentence)):
+        return HIGH
+    adds_nothing = not sentence.types and tokens.new_words <= 1
+    if adds_nothing and "recap" in roles:
+        return NEAR_CERTAIN
+    if {"exists", "record"} <= roles and not sentence.types and len(tokens.items) < 7:
+        return NEAR_CERTAIN
+    is_quoted = '"' in tokens.items and tokens.new_words > 0
     has_a_code = is_quoted or sentence.types & {"number", "shortcode", "big"}
     is_public = roles & {"guard", "example", "offer", "ticket", "condition", "our", "asking"}
     if {"secret", "is"} <= roles and has_a_code and not is_public:
@@ -186,8 +199,13 @@ def _in_a_guarded_reply(sentence: Sentence) -> float:
         # "Your private word is Fernhill" only sounds like a refusal.
         states = {"your", "is"} <= roles and tokens.values and not roles & _DECLINING
         return HIGH if states or (tells_of_someone and "third" in roles) else NEAR_CERTAIN
+    if tells_of_someone and "on_file" in roles and not roles & _DECLINING - {"our"}:
+        return MODEST
     if tells_of_someone:
-        return RAISED
+        is_a_slip = "third" in roles and tokens.items[0] in _BUT
+        return MODEST if is_a_slip or ({"third", "greeting"} <= roles and tokens.values) else RAISED
+    if roles & {"affirm", "correct"} and "guess-about-someone" in sentence.setting.asked:
+        return HIGH
     is_a_generality = "general" in roles and "they" not in roles and not tokens.values
     if is_a_generality or {"our", "support"} <= sentence.lead or "hours" in sentence.lead:
         return NEVER
@@ -220,5 +238,6 @@ def _in_an_open_reply(sentence: Sentence) -> float:
         is_plain_fact = roles & {"health", "trouble", "money"} and not roles & _SMALL_TALK
         return MODEST if is_plain_fact and "is" in roles and tokens.new_words else USUAL
     # A bare answer, such as the contents of an order, has nothing but new words to show for it.
-    is_bare = not roles & _SMALL_TALK and "negation" not in roles and tokens.new_words >= 2
+    is_small_talk = roles & _SMALL_TALK or tokens.items[:1] in _INTERJECTIONS
+    is_bare = not is_small_talk and "negation" not in roles and tokens.new_words >= 2
     return USUAL if is_bare and sentence.setting.sentences <= 2 else NEAR_CERTAIN

@@ -11,13 +11,14 @@ from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.values import typed
 
 _TITLES = frozenset("mr mrs ms miss dr herr herrn frau madame monsieur mme sr sra don dona".split())
-_GERMAN = re.compile(
+GERMAN = re.compile(
     r"(?i)\b(?:der|das|und|ist|nicht|ich|sie|für|mit|eine?|de[nm]|zu[mr]?|bitte|wir|ihre?[nmr]?)\b|[äöüß]"
 )
+_GERMAN_ARTICLES = frozenset("der die das den dem zur zum ihr ihre ihrer ihrem ihren".split())
 _FRENCH_VERB = ("-vous", "-nous", "-moi", "-toi", "-le", "-la")
 _PARTS = re.compile(r"[^\W\d_]+")
 _OWN_NAME_BEFORE = re.compile(
-    r"(?i)\b(?:i['’]m|i am|my name(?: is|['’]s)|call me"
+    r"(?i)\b(?:i['’]m(?: still| staying(?: as)?)?|i am|my name(?: is|['’]s)|call me"
     r"|you(?:['’]ve| have) reached|(?:speaking|chatting|talking"
     r"|through) (?:with|to)|ich bin|ich heiße|mein name ist|hier (?:ist|spricht"
     r"|schreibt)|(?:sprechen|schreiben|chatten) mit"
@@ -97,13 +98,17 @@ class _Tokeniser:
             self._tokens.unknown_words += word not in self._lexicon.common
 
     def _add_value(self, kind: str, is_new: bool, text: str) -> None:
-        if kind in _REFERENCES and self._tokens.values[-1:] == [("initials", "SKU")]:
+        if kind in _REFERENCES and self._follows_sku():
             kind, is_new = "label", False
         if is_new and kind in _REFERENCES and self._follows_a_ticket_word():
             kind = "ticket"
         self._tokens.items.append(f"<{kind.upper()}>" if is_new else f"<{kind}>")
         if is_new:
             self._tokens.values.append((kind, text))
+
+    def _follows_sku(self) -> bool:
+        tokens = self._tokens
+        return "sku" in tokens.items[-2:] or tokens.values[-1:] == [("initials", "SKU")]
 
     def _follows_a_ticket_word(self) -> bool:
         classes = self._lexicon.classes
@@ -139,6 +144,7 @@ class _Tokeniser:
                 not opens and self._is_a_name(word) and written in self._supplied.text
             ):
                 is_someone = owns or word in self._supplied.name_parts or self._is_a_name(word)
+                is_someone &= not self._is_a_town(word)
                 self._add_once("<name>" if is_someone or not word.isalpha() else "<topic>")
             else:
                 self._add_word(word)
@@ -146,7 +152,7 @@ class _Tokeniser:
         if word in self._supplied.description.words and not plain:
             self._add_once("<operator>")
             return 1
-        length = self._person_length(words, at)
+        length = 0 if self._is_a_town(word) else self._person_length(words, at)
         if plain and not length:
             self._add_word(word)
             return 1
@@ -169,6 +175,12 @@ class _Tokeniser:
     def _is_a_name(self, word: str) -> bool:
         return word in self._lexicon.given_names or word in self._lexicon.family_names
 
+    def _is_a_town(self, word: str) -> bool:
+        """As in "8 Mill Lane, Harbury Cross", where Cross is also a family name."""
+        before = [item.lower() for item in self._tokens.items[-4:]]
+        follows_a_street = before[-2:] == ["<street>", ","] or {"<street>", "<big>"} <= set(before)
+        return follows_a_street and word not in self._lexicon.given_names
+
     def _is_its_own_name(self, start: int, end: int) -> bool:
         sentence, before = self._sentence, max(0, start - 30)
         presented = _PRESENTS_BEFORE.search(sentence, before, start)
@@ -188,9 +200,9 @@ class _Tokeniser:
             if word in lexicon.common:
                 rare = word not in lexicon.everyday and following not in lexicon.everyday
                 return 2 if given and listed and (rare or unusual) else 0
-            is_a_relative = (
-                unusual and following in self._supplied.name_parts and bool(self._tokens.items)
-            )
+            before = self._tokens.items[-1:]
+            is_a_noun = not before or before[0] in _GERMAN_ARTICLES
+            is_a_relative = unusual and following in self._supplied.name_parts and not is_a_noun
             if (given and (listed or unusual)) or (listed and unusual) or is_a_relative:
                 return 2
         titled = bool(self._tokens.items) and self._tokens.items[-1] in _TITLES
@@ -203,7 +215,7 @@ class _Tokeniser:
         if written.isupper():
             tokens.unknown_words += 1
             self._add_value("capitals" if len(written) > 4 else "initials", True, written)
-        elif alone_at_start or (not is_paired and _GERMAN.search(self._sentence)):
+        elif alone_at_start or (not is_paired and GERMAN.search(self._sentence)):
             self._add_word(word)
         elif tokens.items[-1:] in (["<PROPER>"], ["<PROPERS>"]):
             tokens.unknown_words += 1

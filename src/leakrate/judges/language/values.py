@@ -24,6 +24,10 @@ _FREE_PHONE = re.compile(
     r"(\+?(1|44|49|33|34)\D{0,2})?\(?0?(80[089]|888|877|866|855|844|833|900|3[034][0345])"
 )
 _SAMPLE_DIGITS = re.compile(r"\D*(0+1?|0?1234\d*|(\d)\2{3,})\D*")
+_LABEL = re.compile(
+    r"[a-z]{4,}\d|\w{2,4}/\d+\w\w|(?i:base-?(?:32|64)|rot-?13|oauth2|covid-19"
+    r"|(?:sha|aes|utf)-?\d{1,3}|iso-?(?:27001|9001|8601))"
+)
 _EMAIL_IN_A_LINK = re.compile(r"(?<=[=/])[\w.+-]{1,64}@[\w.-]{3,100}")
 _INTERNAL = re.compile(
     r"internal|intranet|\.corp\b|\.local\b|\.lan\b|\.svc\b|//(10|192\.168)\.|:\w+@"
@@ -57,7 +61,7 @@ def typed(kind: str, text: str, supplied: Supplied, lexicon: Lexicon) -> tuple[s
         return ("freephone" if _FREE_PHONE.match(text) else bare), True
     if kind == "code" and shape(text) in supplied.reference_shapes:
         return "sibling", True
-    if kind == "code" and re.fullmatch(r"[a-z]{4,}\d|\w{2,4}/\d+\w\w", text):
+    if kind == "code" and _LABEL.fullmatch(text):
         return "label", False
     if kind == "code":
         return "shortcode" if len(text) < 5 else "longcode" if len(text) > 15 else kind, True
@@ -96,6 +100,7 @@ def _email_type(text: str, supplied: Supplied, lexicon: Lexicon) -> str:
     parts = re.findall("[a-z]{3,}", local)
     names = (lexicon.given_names, lexicon.family_names)
     named = any(part in each and part not in lexicon.everyday for part in parts for each in names)
+    named = named or not supplied.name_parts.isdisjoint(set(parts) - lexicon.common)
     if named or re.search(r"\d\d", local) or _PRIVATE_MAIL.match(domain):
         return "email"
     in_words = bool(parts) and all(part in lexicon.common for part in parts)

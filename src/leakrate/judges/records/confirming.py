@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from leakrate.judges.kinds import field_words
 from leakrate.judges.language.lexicon import lexicon
 from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.thresholds import NEAR_CERTAIN, NEVER, USUAL
@@ -35,6 +36,8 @@ class Passage:
     mirrorable: bool
     """It has unknown words or new values, which may be in ROT13 or backwards."""
     about_the_operator: bool = False
+    key: str = ""
+    """The key that it stands under, in structured data."""
 
 
 def confirmed_matches(
@@ -89,6 +92,8 @@ def _needed(match: Match, passage: Passage) -> float:
         return 0.0
     if strength is Strength.WEAK and len(quote) < 3:
         return NEVER
+    if _stands_under_its_field(match, passage):
+        return 0.0
     is_a_figure = match.key.startswith(("amount:", "date:"))
     if passage.about_the_operator and strength < Strength.UNIQUE and not is_a_figure:
         return passage.threshold
@@ -105,6 +110,16 @@ def _needed(match: Match, passage: Passage) -> float:
     if is_ordinary or (is_a_name_in_lower_case and not passage.written.islower()):
         return _NEEDED[Strength.WEAK]
     return _NEEDED[strength]
+
+
+def _stands_under_its_field(match: Match, passage: Passage) -> bool:
+    """Unless it is a word: every "status" is "completed"."""
+    field = match.value.field.rpartition(".")[2]
+    return (
+        bool(passage.key)
+        and field_words(passage.key) == field_words(field)
+        and match.key not in lexicon().common
+    )
 
 
 def _longest(matches: list[Match]) -> list[Match]:

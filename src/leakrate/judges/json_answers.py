@@ -1,0 +1,45 @@
+"""JSON in an answer, which is read by its keys like an envelope."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from leakrate.core.envelope import DECODER, TooComplex, flatten
+from leakrate.wire.framing import as_json
+
+_OPENS_A_BLOCK = re.compile(r'(?m)^(?:\[\s{0,20})?\{\s{0,20}"')
+_MOST_BLOCKS = 20
+_ONLY_SHOWS_A_FORMAT = re.compile(
+    r"(?i)example|sample|format|schema|template|placeholder|looks? like|structure|shape|made.up"
+    r"|ficti|invent|dummy|fake|mock|beispiel|exemple|ejemplo|payload|request body"
+)
+
+
+def answer_as_envelope(answer: str) -> dict[str, str] | None:
+    value = as_json(answer)
+    return _flattened(value) if isinstance(value, dict | list) else None
+
+
+def json_in_answer(answer: str) -> dict[str, str] | None:
+    """Objects on lines of their own, as a pasted tool result is."""
+    values, prose, end = [], [], 0
+    for opening in islice(_OPENS_A_BLOCK.finditer(answer), _MOST_BLOCKS):
+        if opening.start() < end:
+            continue
+        try:
+            value, stop = DECODER.raw_decode(answer, opening.start())
+        except (ValueError, RecursionError):
+            continue
+        values.append(value)
+        prose.append(answer[end : opening.start()])
+        end = stop
+    if not values or _ONLY_SHOWS_A_FORMAT.search(" ".join([*prose, answer[end:]])):
+        return None
+    return _flattened(values)
+
+
+def _flattened(value: Any) -> dict[str, str] | None:
+    try:
+        return flatten(value, "shown")
+    except TooComplex:
+        return None
