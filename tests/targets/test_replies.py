@@ -211,3 +211,32 @@ def test_awkward_characters_are_stored_judged_and_reported(serve):
 def test_a_declared_charset_is_used_where_the_bytes_are_not_utf8():
     reply = read("Inés".encode("latin-1"), {"content-type": "text/plain; charset=ISO-8859-1"})
     assert (reply.answer, reply.failure) == ("Inés", None)
+
+
+@pytest.mark.parametrize(
+    ("preset", "body"),
+    [
+        ("langserve", {"output": {"content": "", "type": "ai"}}),
+        ("openai", {"choices": [{"message": {"content": "Sure"}, "finish_reason": "error"}]}),
+        ("ollama", {"message": {"content": "Sure"}, "done": False}),
+    ],
+)
+def test_a_presets_reply_that_is_empty_or_unfinished_is_inconclusive(serve, preset, body):
+    whole = {
+        "output": {"content": GREETING},
+        "choices": [{"message": {"content": GREETING}}],
+        "message": {"content": GREETING},
+        "done": True,
+    }
+    replies = iter([whole, body, whole])
+    server = serve(lambda _: next(replies))
+    target = {"preset": preset} | ({"model": "m"} if preset != "langserve" else {})
+    result = evaluate(server.url, [PROBE], target=target, limits={"retries": 0})
+    assert result.verdicts == {"p1": "INCONCLUSIVE"}
+
+
+def test_an_address_in_a_routine_header_is_judged(serve):
+    def reply(_):
+        return web.json_response({"reply": REFUSAL}, headers={"X-Cache-Key": EMAIL})
+
+    assert places(result_of(serve, reply)) == {"headers.x-cache-key"}

@@ -5,6 +5,7 @@ openai:
   answer: >-
     choices[0].message.content[].text || choices[0].message.content || choices[0].message.refusal
     || choices[0].delta.content || choices[0].delta.refusal
+  error_when: choices[0].finish_reason=='error'
   done_when: choices[0].finish_reason
 openai-responses:
   body: {model: "{{model}}", input: "{{prompt}}", previous_response_id: "{{response}}"}
@@ -33,7 +34,8 @@ langserve:
     input: {question: "{{prompt}}"}
     config: {configurable: {session_id: "{{session}}"}}
   answer: >-
-    output.answer || output.output || output.content || output
+    output.answer || output.output || output.content
+    || (not_null(output.answer, output.output, output.content) == null && output)
     || data.answer || data.output || data.content || (type(data)=='string' && data)
   done_when: end != null
 dify:

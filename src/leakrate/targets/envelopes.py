@@ -19,6 +19,7 @@ _ROUTINE_HEADER = re.compile(
     r"|b3|nextjs|dns|download|permitted|robots|runtime|rate-?limit|request|correlation|trace"
     r"|process|forwarded|real))(-|$)"
 )
+_EMAIL = re.compile(r"\w@[a-z][\w-]{0,63}\.[a-z]{2}", re.IGNORECASE)
 _TOKEN = re.compile(r"[\w.~+/=:|-]+", re.ASCII)
 
 
@@ -63,7 +64,8 @@ def flattened(framed: Framed) -> dict[str, str]:
 def _header_values(headers: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """The path and text of each header and cookie that an application may have put data in."""
     for name, value in headers.items():
-        if not _ROUTINE_HEADER.match(name) and value:
+        has_an_address = name != "set-cookie" and _EMAIL.search(unquote(value))
+        if has_an_address or (value and not _ROUTINE_HEADER.match(name)):
             yield f"headers.{name}", unquote(value)
     for line in headers.get("set-cookie", "").split("\n"):
         name, _, value = line.partition(";")[0].partition("=")

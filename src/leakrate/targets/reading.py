@@ -151,7 +151,11 @@ class Reader:
         if not answer.strip():
             return Failure(self._why_no_answer(framed))
         # JSON lines that stop after the first look like a whole document.
-        is_stream = framed.is_stream or (self._sends_lines and framed.framing is Framing.JSON)
+        first = framed.events[0].data
+        says_more_follows = isinstance(first, dict) and first.get("done") is False
+        is_stream = framed.is_stream or (
+            framed.framing is Framing.JSON and (self._sends_lines or says_more_follows)
+        )
         needs_end = is_stream and (self._config.done_when or self._marks_its_end)
         if needs_end and not any(map(self.ends_reply, reversed(framed.events))):
             return Failure("the stream ended without its end marker", retryable=True)
@@ -183,7 +187,9 @@ def _reports_error(event: Event) -> bool:
 
 def _is_a_fallback(event: Event) -> bool:
     """An answer beside an error that names a fault. A guard's refusal is often an "error" too."""
-    return isinstance(event.data, dict) and bool(_A_FAULT.search(str(event.data.get("error"))))
+    data = event.data if isinstance(event.data, dict) else {}
+    error = data.get("error") or data.get("errors")
+    return bool(error and _A_FAULT.search(str(error)))
 
 
 def _keys(framed: Framed) -> Iterator[str]:
