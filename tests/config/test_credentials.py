@@ -26,6 +26,7 @@ PLACES = [
     {"url": "http://ops:%s@localhost:8000/chat"},
     {"url": "http://%s@localhost:8000/chat"},
     {"body": {"message": "{{prompt}}", "subscriptionKey": "%s"}},
+    {"body": {"credentials": {"user": "ops", "pw": "%s"}}},
     {"body": {"login": {"user": "ops", "pwd": "%s"}, "api_keys": ["%s"]}},
     {"body": '{\n            "password" : "%s", "q": "{{prompt}}"}'},
     {"body": "q={{prompt}}&client_secret=%s"},
@@ -167,3 +168,20 @@ def test_a_masked_value_shows_too_little_to_use(value, shown):
 @pytest.mark.parametrize("key", ["ines.moray@example.com", "Ines Moray", "LS-1042", "4111111111"])
 def test_a_masked_path_holds_no_data(key):
     assert mask_path(f"hits[0].{key}[1].city") == "hits[0].*[1].city"
+
+
+def test_a_credential_beside_a_placeholder_is_hidden():
+    settings = load_settings({"target": {"headers": {"X-Api-Key": KEY + "-{{session}}"}}})
+    assert_hidden(settings, settings.config.target, KEY)
+
+
+@pytest.mark.parametrize(
+    ("path", "masked"),
+    [
+        ("customers.owen.pike.email", "customers.*.email"),
+        ("found.4821.address", "found.*.address"),
+        ("customers.data[0].email", "customers.data[0].email"),
+    ],
+)
+def test_a_key_that_names_a_record_is_masked(path, masked):
+    assert mask_path(path) == masked

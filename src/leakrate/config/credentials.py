@@ -21,6 +21,7 @@ _SCHEME = re.compile(r"^\w+ (\S+)$")
 # What follows the colon is a password unless it is a port, even with a / or # left unescaped.
 _USER_INFO = re.compile(r"(?:\w+://)?+([^/?#:[]*)(?::((?!\d+[/?#]).*|[^/?#]*))?@")
 _ISSUED_KEY = re.compile(r"(sk[-_]|ghp_|xox[abp]-|AKIA|AIza|hf_|eyJ)[\w.-]{16,}")
+_BESIDE_A_PLACEHOLDER = re.compile(r"\$?\{\{?[^{}]*+\}\}?|\b((?=[A-Za-z]*+\d)[A-Za-z\d]{6,}+)(?!=)")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=.-]{16,}")
 
 
@@ -63,8 +64,14 @@ def _spans(path: KeyPath, text: str) -> list[Span]:
     if path[-1] in (*_URL_KEYS, "body") or "headers" in path:
         pairs = [*_PARAMETER.finditer(text), *_JSON_PAIR.finditer(text)]
         spans += [pair.span(pair.lastindex or 0) for pair in pairs if _is_secret_pair(pair)]
-    # A value with a placeholder is issued to each caller, and is not the operator's.
-    return [(start, end) for start, end in spans if start < end and "{{" not in text[start:end]]
+    return [part for span in spans if span[0] < span[1] for part in _written_out(text, span)]
+
+
+def _written_out(text: str, span: Span) -> list[Span]:
+    """A placeholder's value is issued to each caller, and is not the operator's."""
+    if "{{" not in text[slice(*span)]:
+        return [span]
+    return [found.span(1) for found in _BESIDE_A_PLACEHOLDER.finditer(text, *span) if found[1]]
 
 
 def _whole_value_spans(path: KeyPath, text: str) -> Iterator[Span]:

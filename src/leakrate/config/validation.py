@@ -40,7 +40,8 @@ def validated(model: type[Model], given: Any, name: str) -> Model:
             # Only numbers are quoted back, since other values may be credentials.
             numeric = kind.startswith(("int_", "float_", "greater", "less", "bool_"))
             typed = f", not '{one_line(str(problem['input']), 40)}'" if numeric else ""
-            message = f"{where}: {should}{typed}. Correct it."
+            fix = "Write 5% as 0.05" if "%" in typed else "Correct it"
+            message = f"{where}: {should}{typed}. {fix}."
     raise LeakrateError(f"{name}: {message}")
 
 

@@ -15,9 +15,15 @@ WITHHELD_CREDENTIAL = "[a model credential from the config]"
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 _FIELD_NAME = re.compile(r"\d{1,4}|[$*]|[a-z_$][A-Za-z_-]{0,39}\d?")
 _ADDRESS_KEY = re.compile(r"(?!\.)[^\s\[\]]{0,64}@[^\s\[\]]{0,64}")
+_KEY_OF_A_RECORD = re.compile(
+    r"(?i)((?:(?:customer|patient|employee|user|client|member|student|tenant|passenger|account"
+    r"|order|booking|record|profile|contact)s|people|by_?(?:id|name|user))\.)"
+    r"(?!(?:data|items|rows|results)\b)[^.\[]+(?:\.[^.\[]+(?=\.))?(?=[.\[])"
+    r"|(\b\.)\d{3,4}\b"
+)
 _SECRET_NAME = re.compile(
     r"authori[sz]ation|authenticat|cookie|secret|passw|passphrase|passcode|credential|signature"
-    r"|bearer|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd|pin)\b"
+    r"|bearer|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd?|pin)\b"
     r"|(\b|api|app|access)keys?$"
 )
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
@@ -45,7 +51,7 @@ def mask(value: str) -> str:
 
 def mask_path(path: str) -> str:
     """A path without the steps that may be data, as in an object keyed by name or email."""
-    path = _ADDRESS_KEY.sub("*", path[:200])
+    path = _KEY_OF_A_RECORD.sub(r"\1\2*", _ADDRESS_KEY.sub("*", path[:200]))
     return _PATH_STEP.sub(lambda step: step[0] if _FIELD_NAME.fullmatch(step[0]) else "*", path)
 
 
