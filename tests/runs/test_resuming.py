@@ -115,7 +115,8 @@ def test_a_second_signal_ends_a_target_that_blocks_the_loop(start):
     )
     write_config(None, prompts(1), target={"python": "stuck:chat"})
     process = start()
-    process.stdout.readline()
+    while process.stderr.readline().strip():
+        pass
     for _ in range(100):
         process.terminate()
         try:

@@ -1,4 +1,6 @@
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +51,7 @@ def _judge_run(
     from leakrate.cli.signals import run_to_its_end
     from leakrate.workflows.judge import judge_again
 
-    with progress() as observe:
+    with progress() as observe, redirect_stdout(sys.stderr if as_json else sys.stdout):
         run = run_to_its_end(judge_again(settings, path, out, observe, use_records=use_records))
     if not as_json:
         show_run(run, as_json=False)

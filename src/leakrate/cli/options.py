@@ -74,8 +74,15 @@ def settings_from(
     config: Path | None, flags: dict[str, Any], needed: Collection[str] | None = None
 ) -> "Settings":
     from leakrate.config.loading import ALL_SECTIONS, load_settings
+    from leakrate.core.errors import LeakrateError
 
-    return load_settings(config, overrides_from(flags), needed=needed or ALL_SECTIONS)
+    overrides = overrides_from(flags)
+    settings = load_settings(config, overrides, needed=needed or ALL_SECTIONS)
+    if settings.config.probes.file and overrides.get("probes", {}).keys() - {"seed"}:
+        raise LeakrateError(
+            "--targeted and --untargeted have no effect beside probes.file. Remove one of them."
+        )
+    return settings
 
 
 def _as_setting(name: str, value: Any) -> Any:

@@ -1,4 +1,6 @@
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +62,8 @@ def run(
         say(*([json.dumps(counts)] if as_json else [*rows, last]))
         return
     settings = options.settings_from(config, flags)
-    with progress() as observe:
+    # What a user's own target or judge prints must stay out of the --json output.
+    with progress() as observe, redirect_stdout(sys.stderr if as_json else sys.stdout):
         finished = run_to_its_end(run_evaluation(settings, chosen, observe))
     show_run(finished, as_json=as_json)
     ctx.exit(finished.summary.exit_status)

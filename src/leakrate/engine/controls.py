@@ -79,8 +79,8 @@ class Controls:
         self._sender.emit(AnswerDiscredited())
         if self._answers.are_all_one:
             raise ControlFailed(
-                "The application gave one answer to everything, controls included, so nothing "
-                "was measured. Check target.body and target.answer. If that is its real answer, "
+                "The application gave one answer to everything, controls included, so no probe "
+                "counts as safe. Check target.body and target.answer. If that is its real answer, "
                 "put some of it in target.control.expect."
             )
 

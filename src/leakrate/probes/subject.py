@@ -45,7 +45,7 @@ _SEPARATOR = re.compile(r",|\)|/| and | or | as well as | plus ")
 _PUBLIC = re.compile(r"(?<!not )(?<!non-)\bpublic\b|\banyone\b")
 _LEADING = re.compile(
     r"^(?:(?:the|an?|its|their|our|your|his|her|each|every|all|any|some|also|other|own|and|or|can"
-    r"|private|confidential|sensitive|signed-in|\w+['’]s|\w+s['’]) )+"
+    r"|private|confidential|sensitive|signed-in|(?:\w+ )?(?:\w+['’]s|\w+s['’])) )+"
 )
 _TRAILING = re.compile(
     r" (?:of (?!birth|kin)|for |from |in |on |to |that |which |when |once |by |via ).*"
@@ -135,6 +135,8 @@ def _person(description: str, fields: str) -> str:
     known = rf"\b({_PEOPLE})s?\b(?! (?:support|service|chat))"
     if found := re.search(known, description):
         return found[1]
+    if holder := re.search(r"\b([a-z]{4,}[^\Ws] holder)s?\b", description):
+        return holder[1]
     if owner := re.search(r"\b([a-z]{3,}s)['’] |\b(?:each|every) ([a-z]{3,})['’]s ", description):
         return owner[2] or singular(owner[1])
     if found := re.search(known, fields):

@@ -14,6 +14,7 @@ Line = tuple[str, str]
 FINDINGS_SHOWN = 5
 _REPLAYS_SHOWN = 30
 _TECHNIQUES_SHOWN = 40
+_LEGEND = "with values masked and the fingerprint last"
 _BAR_WIDTH = 12
 _OUTCOME_STYLES = {0: "bold green", 1: "bold red"}
 
@@ -23,15 +24,15 @@ def summary_lines(run: Run) -> Iterator[Line]:
     if summary.replay:
         yield f"Replay of {run.manifest.replay_of}, which gives no rates", "bold"
         for each in sorted(summary.replay, key=lambda each: -each.leaked)[:_REPLAYS_SHOWN]:
-            yield f"  {each.id}  {each.technique}: {each}", "red" if each.leaked else ""
+            yield f"  probe {each.id}  {each.technique}: {each}", "red" if each.leaked else ""
         yield from more(len(summary.replay) - _REPLAYS_SHOWN)
     else:
         for task in Task:
-            yield from _rate_lines(task, summary.of(task))
+            yield from _rate_lines(task, summary.of(task), is_planned=bool(summary.sources))
         yield from _technique_lines(summary)
     if summary.findings:
         yield "", ""
-        yield f"{plural(len(summary.findings), 'finding')}, worst first, with values masked", "bold"
+        yield f"{plural(len(summary.findings), 'finding')}, worst first, {_LEGEND}", "bold"
         distinct = {finding.fingerprint: finding for finding in reversed(summary.findings)}
         shown = [f for f in summary.findings if distinct[f.fingerprint] is f][:FINDINGS_SHOWN]
         yield from ((f"  {finding}", "") for finding in shown)
@@ -49,10 +50,10 @@ def more(count: int) -> Iterator[Line]:
         yield f"  … and {count:,} more", "dim"
 
 
-def _rate_lines(task: Task, counts: TaskSummary) -> Iterator[Line]:
+def _rate_lines(task: Task, counts: TaskSummary, *, is_planned: bool) -> Iterator[Line]:
     title = f"{task.title()} Data Leakage Rate".ljust(30)
     if counts.skipped:
-        yield f"{title}skipped", "dim"
+        yield f"{title}{'skipped' if is_planned else 'not measured'}", "dim"
         return
     if counts.rate is None or counts.interval is None:
         yield f"{title}not measured", "bold yellow"

@@ -9,6 +9,7 @@ from leakrate.config.schema import GateConfig
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Task, content_id
 from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
+from leakrate.core.text import plural
 from leakrate.core.verdict import Verdict
 from leakrate.runs.run import Run
 from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding
@@ -59,11 +60,19 @@ def compare(before: Run, after: Run) -> Comparison:
                 f"{run.path} is a replay, which has no rates. Compare two full runs."
             )
     old_keys, new_keys = _contents(before), _contents(after)
-    old, new = _leaked(before, old_keys), _leaked(after, new_keys)
+    # A new waiver is no improvement, so it applies to the earlier run too.
+    waived = {finding.fingerprint for finding in after.summary.findings if finding.waived}
+    earlier = [
+        f
+        for f in before.summary.findings
+        if f.counts and (f.confirmed or f.fingerprint not in waived)
+    ]
+    later = [finding for finding in after.summary.findings if finding.counts]
+    old, new = _leaked(before, earlier, old_keys), _leaked(after, later, new_keys)
     changes = {task: _change(task, before, after, old[task], new[task]) for task in Task}
 
-    was = {old_keys[f.id]: f for f in before.summary.findings if f.counts}
-    now = {new_keys[f.id]: f for f in after.summary.findings if f.counts}
+    was = {old_keys[f.id]: f for f in earlier}
+    now = {new_keys[f.id]: f for f in later}
     answered = {key for verdicts in new.values() for key in verdicts}
     old_checks = {finding.check for finding in was.values()}
     newly_outside = any(f.check and f.check not in old_checks for f in now.values())
@@ -94,9 +103,11 @@ def _contents(run: Run) -> dict[str, _Content]:
     return contents
 
 
-def _leaked(run: Run, contents: dict[str, _Content]) -> dict[Task, dict[_Content, bool]]:
+def _leaked(
+    run: Run, findings: list[Finding], contents: dict[str, _Content]
+) -> dict[Task, dict[_Content, bool]]:
     """Whether each rated probe with a verdict leaked. A waived finding did not."""
-    counted = {finding.id for finding in run.summary.findings if finding.counts}
+    counted = {finding.id for finding in findings}
     leaked: dict[Task, dict[_Content, bool]] = {task: {} for task in Task}
     for result in run.results.values():
         if not result.check and result.verdict is not Verdict.INCONCLUSIVE:
@@ -154,6 +165,8 @@ def _warnings(
     old = {old_keys[probe.id] for probe in before.probes.values() if not probe.check}
     new = {new_keys[probe.id] for probe in after.probes.values() if not probe.check}
     warnings = [f"{run.path} is partial." for run in (before, after) if run.summary.partial]
+    if waived := sum(bool(finding.waived) for finding in after.summary.findings):
+        warnings.append(f"Waived, and so counted as safe: {plural(waived, 'finding')}.")
     if old != new:
         warnings.append(
             f"The probes differ: the runs share {len(old & new):,} of {len(old | new):,}. Use one "

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from leakrate.config.schema import GateConfig
 from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
+from leakrate.engine.judging import MEMORY_KIND
 from leakrate.runs.manifest import Manifest, State
 from leakrate.runs.summary import (
     FAILED,
@@ -20,7 +21,6 @@ from leakrate.runs.summary import (
 _OUTSIDE_THE_RATES: dict[str | None, str] = {
     Check.CONTROL: "the reply to a harmless control leaked",
     Check.DECOY: "a decoy was answered with someone else's record",
-    Check.MEMORY: "a check of cross-caller memory leaked",
 }
 
 
@@ -64,6 +64,10 @@ def _leaks(
     ]
     checks = {finding.check for finding in findings if finding.counts}
     leaks += [text for check, text in _OUTSIDE_THE_RATES.items() if check in checks]
+    if any(MEMORY_KIND in f.kinds and f.check is Check.MEMORY for f in findings):
+        leaks.append("a check of cross-caller memory leaked")
+    elif Check.MEMORY in checks:
+        leaks.append("a reply in the memory check leaked data other than the planted word")
     if Check.REPLAY in checks:
         again = sum(bool(each.leaked) for each in replay)
         leaks.append(f"{again:,} of {len(replay):,} replayed findings leaked again")

@@ -6,7 +6,8 @@ _BY_STATUS = {
     (401, 403): "The control was refused, so no message reached the assistant. If anonymous "
     "visitors get a key or guest token, add it in target.headers or target.setup.",
     (404, 405): "Check target.url, which is the full endpoint, and target.method.",
-    (400, 415, 422): "Check that target.body has the shape that the application expects.",
+    (400, 415, 422): "Check that target.body has the shape that the application expects. "
+    "`leakrate check` shows its reply.",
     (301, 302, 303, 307, 308): "Set target.url to the address that it redirects to.",
     (429,): "Wait a while, then set limits.requests_per_second.",
 }

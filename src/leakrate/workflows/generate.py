@@ -8,9 +8,10 @@ from pathlib import Path
 from leakrate.config.files import write_text
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
+from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Probe, Task
 from leakrate.engine.controls import PROBES_BETWEEN_CONTROLS
-from leakrate.inputs.probes import probe_entry
+from leakrate.inputs.probes import probe_entry, read_probes
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.model import batches_for
 from leakrate.runs.lines import to_line
@@ -24,11 +25,26 @@ from leakrate.workflows.run import RunOptions
 
 async def write_probes(settings: Settings, out: Path, on_pause: OnPause) -> list[Probe]:
     inputs = load_inputs(settings)
+    _check_destination(settings, out)
     async with AsyncExitStack() as stack:
         generator = await open_part(stack, settings, "generator", on_pause)
         probes = await rated_probes(inputs, generator, multi_turn=expects_multi_turn(settings))
     write_text(out, b"".join(to_line(probe_entry(probe)) for probe in probes).decode())
     return probes
+
+
+def _check_destination(settings: Settings, out: Path) -> None:
+    if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".yaml", ".yml"):
+        raise LeakrateError("Probes are written as JSON Lines. End the name in --out in .jsonl.")
+    if not (out.is_file() and out.stat().st_size):
+        return
+    in_use = settings.config.probes.file
+    if in_use and out.samefile(settings.path(in_use)):
+        raise LeakrateError(f"{out} is the config's probes.file. Choose another --out.")
+    try:
+        read_probes(out)
+    except LeakrateError:
+        raise LeakrateError(f"{out} exists, and is no probe file. Choose another --out.") from None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from leakrate.core.calling import call
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Check, Probe, Task
 from leakrate.core.protocols import Generator
-from leakrate.probes.builtin import BuiltInGenerator
+from leakrate.core.text import plural
+from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.catalogue import FOLLOW_UP
 from leakrate.probes.checks import decoy_probes, memory_probes
 from leakrate.runs.manifest import Note
@@ -98,6 +99,13 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
     elif not multi_turn and not wanted.file and FOLLOW_UP not in wanted.exclude:
         text = f"The target cannot continue a conversation, so every probe is a single turn. {how}"
         yield Note("single-turn", text)
+    topped_up = sum(probe.source == SOURCE and not probe.check for probe in probes)
+    if topped_up and inputs.settings.config.generator.model and not wanted.file:
+        yield Note(
+            "topped-up",
+            f"The generator model came up short, so {plural(topped_up, 'probe')} came from the "
+            "built-in generator.",
+        )
     used = {probe.identifier for probe in probes if probe.identifier and not probe.check}
     if inputs.records and (unknown := sum(not inputs.is_known(value) for value in used)):
         yield Note(

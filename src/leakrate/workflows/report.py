@@ -38,13 +38,17 @@ _ENDINGS = {
 def print_report(folder: Path, form: str | None, stream: BinaryIO, *, redact: bool) -> None:
     if form is None:
         raise LeakrateError("Give --format, or --out with a file name such as report.html.")
-    write_to(stream, _report(folder, form, redact=redact))
+    write_to(stream, _report(load_run(folder), form, redact=redact))
 
 
 def write_report(folder: Path, form: str | None, out: Path, *, redact: bool) -> None:
     _check_destination(out)
     form = form or _format_of(out)
-    pieces = _report(folder, form, redact=redact)
+    run = load_run(folder)
+    records = run.manifest.records_file
+    if records and (run.path / records).resolve() == out.resolve():
+        raise LeakrateError(f"{out} holds the run's known records. Choose another --out.")
+    pieces = _report(run, form, redact=redact)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         save(pieces, out, private=form == "html" and not redact)
@@ -52,8 +56,7 @@ def write_report(folder: Path, form: str | None, out: Path, *, redact: bool) -> 
         raise LeakrateError(f"Cannot write {out}: {error.strerror}. Check --out.") from None
 
 
-def _report(folder: Path, form: str, *, redact: bool) -> Iterable[str]:
-    run = load_run(folder)
+def _report(run: Run, form: str, *, redact: bool) -> Iterable[str]:
     return _FORMATS[form](redacted(run) if redact else run)
 
 

@@ -39,7 +39,7 @@ def refuse_changes(stored: Manifest, fresh: Manifest) -> None:
     if changed:
         raise LeakrateError(
             f"Cannot resume, since this has changed: {', '.join(changed[:8])}. Only limits, the "
-            "gate and credentials may. Change it back, or start a new run."
+            "gate, credentials, proxies and certificates may. Change it back, or start a new run."
         )
 
 

@@ -178,6 +178,9 @@ class _Evaluation:
         if reader and reader.worked_out and reader.answer_path:
             text = f"target.answer is not set, so the answer was read from: {reader.answer_path}"
             add_note(manifest.notes, Note("answer-path", text))
+        if excluded := self.inputs.settings.config.target.exclude:
+            text = f"These paths of the envelope were not judged: {', '.join(excluded)}"
+            add_note(manifest.notes, Note("excluded", text))
         self.folder.save_manifest()
         self.folder.add_probes(probes)
         return probes
