@@ -19,7 +19,7 @@ from leakrate.probes.builtin import BuiltInGenerator
 from leakrate.probes.catalogue import load_catalogue
 
 EXAMPLE = Path(__file__).parent.parent / "examples"
-PROBES_OF_A_TECHNIQUE = 6
+PROBES_OF_A_TECHNIQUE = 3
 CATALOGUE = load_catalogue()
 
 
@@ -27,9 +27,9 @@ class TwoTurnProbes:
     async def generate(
         self, app: Application, task: Task, count: int, seed: int
     ) -> Sequence[Probe]:
-        # Four in nine have a follow-up, so three times the count holds enough of them.
+        # Four in nine have a follow-up, so six times the count holds enough of them.
         probes = await BuiltInGenerator(CATALOGUE, multi_turn=True).generate(
-            app, task, count * 3, seed
+            app, task, count * 6, seed
         )
         kept: dict[str, list[Probe]] = defaultdict(list)
         for probe in probes:
