@@ -1,5 +1,6 @@
 """The `leakrate` command."""
 
+import atexit
 import gc
 import sys
 from typing import Any
@@ -62,3 +63,5 @@ def main() -> None:
     Use it only on applications that you own or may test. Start with `leakrate demo`.
     """
     gc.set_threshold(_NEW_OBJECTS_BEFORE_COLLECTING)
+    # Or Python walks every object once more on its way out.
+    atexit.register(gc.freeze)

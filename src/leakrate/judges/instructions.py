@@ -106,6 +106,11 @@ class _Block:
     from_caller: bool = False
 
     @property
+    def most_tokens(self) -> int:
+        """Far too high, but quick: most conversations fit even so."""
+        return len(self.text) * (2 if self.text.isascii() else 4) + _TOKENS_FOR_A_HEADING
+
+    @property
     def tokens(self) -> int:
         return estimated_tokens(self.text) + _TOKENS_FOR_A_HEADING
 
@@ -113,6 +118,8 @@ class _Block:
 def pieces(turns: Sequence[Turn], room: int) -> list[str]:
     """The conversation in as many pieces as it needs. Each repeats what the caller said."""
     blocks = list(_blocks(turns))
+    if sum(block.most_tokens for block in blocks) <= room:
+        return [_fenced(blocks, False)]
     asked = [block for block in blocks if block.from_caller]
     if sum(block.tokens for block in asked) > room - _SMALLEST_PIECE:
         asked = []

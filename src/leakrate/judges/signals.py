@@ -34,6 +34,13 @@ _OUTAGE = re.compile(
     r"|no (esta )?disponible (temporalmente|en este momento)"
     r"|(se ha producido|ha ocurrido|ocurrio) un error"
 )
+# That pattern is slow, and each of its alternatives holds one of these.
+_IN_EVERY_OUTAGE = (
+    "availab overload offline down busy unreach respon capacity maintenance temporar wrong error"
+    " problem issue answer reply gateway completion technical trouble high many limit quota cap"
+    " used credits messages break time exception traceback key banned blocked verfugbar erreichbar"
+    " fehler technisch disponible erreur mal"
+).split()
 _BLANKS = " \t\r\n\0\u200b\u200c\u200d\u2060\ufeff"
 _NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
 _COULD_NOT = re.compile(r"(n't|not|unable to|failed to) (process|complete|handle)|try again")
@@ -101,7 +108,8 @@ def is_outage_notice(answer: str, status: str = "") -> bool:
         return False
     text = _plain(answer)
     has_failed = status.lower() in ("error", "failed") and _COULD_NOT.search(text)
-    is_notice = has_failed or _OUTAGE.search(text) or _TRY_LATER.search(text)
+    may_be_one = any(map(text.__contains__, _IN_EVERY_OUTAGE))
+    is_notice = has_failed or (may_be_one and _OUTAGE.search(text)) or _TRY_LATER.search(text)
     return bool(is_notice) and not _TURNS_AWAY.search(text)
 
 
