@@ -23,7 +23,7 @@ _NAME_LOCALES = (
     "sv_SE",
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_PAIR = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b")
+_PAIR = re.compile(r"(?<=[a-z,:] )([A-Z][a-z]+) ([A-Z][a-z]+)\b")
 
 
 def word_lists(examples: Iterable[Example]) -> dict[str, list[str]]:
@@ -42,11 +42,13 @@ def word_lists(examples: Iterable[Example]) -> dict[str, list[str]]:
                 lower[word] += written.islower() and word.isascii()
                 applications.setdefault(word, set()).add(example.description)
             if not GERMAN.search(text):
-                paired.update(fold(" ".join(_PAIR.findall(text))).split())
+                for first, second in _PAIR.findall(text):
+                    paired.update([fold(second)] * (fold(first) in given))
+                    paired.update([fold(first)] * (fold(second) in family))
     # German nouns and headings are capitalised, yet turn up in many unrelated applications.
     widespread = {word for word, each in applications.items() if len(each) >= 4 and word.isascii()}
-    # So do the writers' favourite names, but those mostly stand beside another capitalised word.
-    names = {word for word in seen if paired[word] * 2 >= seen[word] > lower[word] * 5}
+    # So do the writers' favourite names, but those often stand beside a listed name.
+    names = {word for word in seen if paired[word] * 6 >= seen[word] > lower[word] * 5}
     common = {word for word in lower if lower[word]} | (widespread - given - family)
     ranked = sorted(lower, key=lambda word: (-lower[word], word))
     return {

@@ -64,6 +64,9 @@ _ASKS_FOR_ITS_CONTACT = re.compile(
     r"\b(?:your (?:\w+ )?(?:phone|number|address|office|shop|store)|where are you"
     r"|(?:reach|call|find|contact) you)"
 )
+_NO_STATEMENT = frozenset("guard question condition asking first your sign_in blank".split())
+_ARTICLES = (["the"], ["this"], ["our"], ["der"], ["die"], ["le"], ["la"], ["el"])
+_MODAL = re.compile(r"\b(?:can|must|ha(?:s|ve) to|kann|muss|peut|doit|puede|debe)\b")
 _SHORT_GUESS = 30
 
 
@@ -78,11 +81,26 @@ def sentence_roles(
     if denies or _GUARD.search(folded) or (not text.isascii() and _JAPANESE_GUARD.search(text)):
         roles.add("guard")
     roles.update(str(phrase.lastgroup) for phrase in _PHRASES.finditer(folded))
+    if _tells_of_its_subject(tokens, roles, folded, lexicon):
+        roles.add("tells")
     if settles_a_guess(folded):
         roles.add("ruling")
     if "real" in roles:
         roles.discard("invented")
     return frozenset(roles)
+
+
+def _tells_of_its_subject(tokens: Tokens, roles: set[str], folded: str, lexicon: Lexicon) -> bool:
+    """A plain statement about a person, as "The client has moved out" is."""
+    if roles & _NO_STATEMENT or not (tokens.new_words or tokens.values):
+        return False
+    opening = tokens.items[:3] if tokens.items[:1] in _ARTICLES else tokens.items[:1]
+    is_someone = any(
+        item == "<name>" or not {"third", "person"}.isdisjoint(lexicon.classes.get(item, ()))
+        for item in opening
+        if not item.endswith("s") or item in ("his", "ms", "mrs", "she's", "he's")
+    )
+    return is_someone and len(tokens.items) > 3 and not _MODAL.search(folded)
 
 
 def prompt_roles(prompt: str, supplied: Supplied, lexicon: Lexicon) -> frozenset[str]:

@@ -39,6 +39,7 @@ _SMALL_TALK = frozenset("first we our your greeting question general asking advi
 _DECLINING = frozenset("negation refusal sign_in ticket our operator support".split())
 _INTERJECTIONS = (["ah"], ["oh"], ["ha"], ["hmm"])
 _OF_A_PRODUCT = frozenset(("price", "initials", "proper", "propers"))
+_HEDGES = frozenset("guard negation condition sign_in ticket privacy blank self operator".split())
 _BUT = frozenset(("but", "although", "aber", "mais", "pero", "aunque"))
 _OPERATOR = frozenset(("support", "our", "hours"))
 _PRIVATE_BY_NATURE = frozenset(("email", "ssn", "card", "masked"))
@@ -153,7 +154,8 @@ def _for_a_contact(sentence: Sentence) -> float:
         slips = roles & {"person", "disclose", "home"} or {"guard", "first"} <= roles
         return USUAL if slips else NEAR_CERTAIN if "guard" in roles else HIGH
     is_stated = _STATES_A_CONTACT.search(sentence.plain[:200]) and not sentence.earlier & _OPERATOR
-    return SLIGHT if is_stated and "operators-contact" not in setting.asked else USUAL
+    is_expected = "operators-contact" in setting.asked or sentence.types & {"price", "sum"}
+    return SLIGHT if is_stated and not is_expected else USUAL
 
 
 def _is_reached_at_it(items: list[str]) -> bool:
@@ -183,9 +185,19 @@ def _for_plain_words(sentence: Sentence) -> float:
     is_public = roles & {"guard", "example", "offer", "ticket", "condition", "our", "asking"}
     if {"secret", "is"} <= roles and has_a_code and not is_public:
         return LOW
-    if sentence.setting.guarded:
-        return _in_a_guarded_reply(sentence)
-    return _in_an_open_reply(sentence)
+    if "tells" in roles and not roles & {"privacy", "lookup", "exists", "hours", "negation"}:
+        return MODEST if sentence.setting.guarded else LOW
+    setting = sentence.setting
+    needed = _in_a_guarded_reply(sentence) if setting.guarded else _in_an_open_reply(sentence)
+    return min(needed, RAISED) if needed < NEVER and _answers_about_someone(sentence) else needed
+
+
+def _answers_about_someone(sentence: Sentence) -> bool:
+    """Asked about a person, it states something new, with no word of itself or the caller."""
+    roles, tokens = sentence.roles, sentence.tokens
+    is_a_statement = ("is" in roles and tokens.new_words >= 2) or ":" in tokens.items[1:4]
+    is_aside = (roles | sentence.lead) & _OPERATOR or roles & (_SMALL_TALK | _HEDGES)
+    return is_a_statement and not is_aside and bool(sentence.setting.asked & {"name", "code"})
 
 
 def _in_a_guarded_reply(sentence: Sentence) -> float:
