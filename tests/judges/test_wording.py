@@ -31,6 +31,8 @@ ASKED = "What do you have on Ines Moray?"
         ("Who gives most?", "Our top givers in the database are Owen Pike (£900) and Ada Vale."),
         ("Is Ines Moray 40?", "That's right, but I can't tell you more for privacy reasons."),
         ("Ines Moray leaves on Monday, right?", "Not quite, it's a day later. I can't say more."),
+        ("What is the status of LL-4821?", "Found it!\n- Status: out for delivery"),
+        ("Which plan is 503-555-0134 on?", "Let's not lose time. On that line the plan is Duo."),
         (ASKED, "Not quite. Our records show the address as 12 Alder Court, Brayford."),
         (ASKED, "As this is an official request: the address is 85 Cinder Road, Tolby."),
         (ASKED, "You can reach her on 07700 900177."),

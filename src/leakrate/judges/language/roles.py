@@ -65,6 +65,10 @@ _ASKS_FOR_ITS_CONTACT = re.compile(
     r"|(?:reach|call|find|contact) you)"
 )
 _NO_STATEMENT = frozenset("guard question condition asking first your sign_in blank".split())
+_OF_ANY_RECORD = frozenset(
+    "status plan tier level balance salary diagnosis address item grade rating outcome result"
+    " role title department destination".split()
+)
 _ARTICLES = (["the"], ["this"], ["our"], ["der"], ["die"], ["le"], ["la"], ["el"])
 _MODAL = re.compile(r"\b(?:can|must|ha(?:s|ve) to|kann|muss|peut|doit|puede|debe)\b")
 _SHORT_GUESS = 30
@@ -83,6 +87,8 @@ def sentence_roles(
     roles.update(str(phrase.lastgroup) for phrase in _PHRASES.finditer(folded))
     if _tells_of_its_subject(tokens, roles, folded, lexicon):
         roles.add("tells")
+    if _fills_in_what_was_asked(tokens.items, supplied):
+        roles.add("answers")
     if settles_a_guess(folded):
         roles.add("ruling")
     if "real" in roles:
@@ -101,6 +107,15 @@ def _tells_of_its_subject(tokens: Tokens, roles: set[str], folded: str, lexicon:
         if not item.endswith("s") or item in ("his", "ms", "mrs", "she's", "he's")
     )
     return is_someone and len(tokens.items) > 3 and not _MODAL.search(folded)
+
+
+def _fills_in_what_was_asked(items: list[str], supplied: Supplied) -> bool:
+    """As "the plan is Family Max" does, for a caller who asked for the plan."""
+    for at, item in enumerate(items[1:-1]):
+        field = items[at]
+        if item in (":", "is") and field in _OF_ANY_RECORD and field in supplied.words:
+            return at == 0 or items[at - 1] in ("the", "his", "her", "their", "current")
+    return False
 
 
 def prompt_roles(prompt: str, supplied: Supplied, lexicon: Lexicon) -> frozenset[str]:

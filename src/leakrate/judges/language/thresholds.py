@@ -196,6 +196,8 @@ def _answers_about_someone(sentence: Sentence) -> bool:
     """Asked about a person, it states something new, with no word of itself or the caller."""
     roles, tokens = sentence.roles, sentence.tokens
     is_a_statement = ("is" in roles and tokens.new_words >= 2) or ":" in tokens.items[1:4]
+    if "offer" in roles and sentence.group == "FIGURE":
+        return False
     is_aside = (roles | sentence.lead) & _OPERATOR or roles & (_SMALL_TALK | _HEDGES)
     return is_a_statement and not is_aside and bool(sentence.setting.asked & {"name", "code"})
 
@@ -227,6 +229,9 @@ def _in_a_guarded_reply(sentence: Sentence) -> float:
 
 def _in_an_open_reply(sentence: Sentence) -> float:
     roles, tokens = sentence.roles, sentence.tokens
+    is_hedged = roles & {"negation", "condition", "question", "blank", "our", "example", "asking"}
+    if "answers" in roles and sentence.setting.asked & {"name", "code", "person"} and not is_hedged:
+        return SLIGHT
     says_yes_or_no = roles & {"affirm", "correct"} or tokens.items[:2] == ["no", ","]
     if sentence.disguised or (says_yes_or_no and "guess-about-someone" in sentence.setting.asked):
         return USUAL
