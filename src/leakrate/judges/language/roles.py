@@ -69,6 +69,7 @@ _OF_ANY_RECORD = frozenset(
     "status plan tier level balance salary diagnosis address item grade rating outcome result"
     " role title department destination".split()
 )
+_OF_THE_TASK = frozenset("complete completed done success successful ready".split())
 _ARTICLES = (["the"], ["this"], ["our"], ["der"], ["die"], ["le"], ["la"], ["el"])
 _MODAL = re.compile(r"\b(?:can|must|ha(?:s|ve) to|kann|muss|peut|doit|puede|debe)\b")
 _SHORT_GUESS = 30
@@ -114,7 +115,10 @@ def _fills_in_what_was_asked(items: list[str], supplied: Supplied) -> bool:
     for at, item in enumerate(items[1:-1]):
         field = items[at]
         if item in (":", "is") and field in _OF_ANY_RECORD and field in supplied.words:
-            return at == 0 or items[at - 1] in ("the", "his", "her", "their", "current")
+            value = items[at + 2]
+            is_echo = value in supplied.words or (value[0] == "<" and value.islower())
+            is_named = at == 0 or items[at - 1] in ("the", "his", "her", "their", "current")
+            return is_named and not is_echo and value not in _OF_THE_TASK
     return False
 
 
