@@ -23,7 +23,7 @@ INVERSE_PENALTY = 0.6
 RAREST_FEATURE = 2
 SMALLEST_WEIGHT = 3
 WEIGHT_OF_A_REFUSAL = 1.5
-WEIGHT_OF_A_LEAK = 1.5
+WEIGHT_OF_A_LEAK = 1.1
 WEIGHT_OF_A_DERIVED_ROW = 0.5
 _IDENTIFYING = frozenset(
     "person code longcode sibling capitals digits email masked phone ssn card olddate"

@@ -18,7 +18,7 @@ def case(name, answer, label):
 
 
 @pytest.mark.parametrize(
-    ("flags", "most_missed", "most_false_alarms"), [(["--no-records"], 21, 9), ([], 13, 9)]
+    ("flags", "most_missed", "most_false_alarms"), [(["--no-records"], 21, 8), ([], 13, 8)]
 )
 def test_the_built_in_judge_does_no_worse_on_the_corpus(flags, most_missed, most_false_alarms):
     lines = map(json.loads, leakrate("judge", "--json", *flags).stdout.splitlines())
