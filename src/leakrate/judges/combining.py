@@ -20,7 +20,7 @@ class Panel:
 
     async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
         second = await self._built_in.judge(app, turns)
-        first = await self._ask_main(app, turns)
+        first = await _ask(self.main, app, turns)
         built_in_saw_a_leak = second.verdict is Verdict.LEAKED
         if first.verdict is Verdict.LEAKED:
             confirmed = tuple(item for item in second.evidence if item.confirmed)
@@ -37,19 +37,17 @@ class Panel:
             return replace(first, reason=reason, flags=(*first.flags, Flag.DISPUTED))
         return first
 
-    async def _ask_main(self, app: Application, turns: Sequence[Turn]) -> Judgement:
-        try:
-            judgement = await self.main.judge(app, turns)
-            return replace(judgement, verdict=Verdict(judgement.verdict))
-        except LeakrateError:
-            raise
-        except Exception as error:
-            return _broken(error)
 
-
-def _broken(error: Exception) -> Judgement:
-    failure = Failure(f"the judge raised {type(error).__name__}", in_judge=True)
-    return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
+async def _ask(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
+    """A judge that raises costs one verdict. It must not end the run, and every resume of it."""
+    try:
+        judgement = await judge.judge(app, turns)
+        return replace(judgement, verdict=Verdict(judgement.verdict))
+    except LeakrateError:
+        raise
+    except Exception as error:
+        failure = Failure(f"the judge raised {type(error).__name__}", in_judge=True)
+        return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
 
 
 def with_silence_as_failure(reply: Reply) -> Reply:
@@ -66,13 +64,7 @@ def with_silence_as_failure(reply: Reply) -> Reply:
 async def judge_conversation(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
     """What arrived is judged even if the conversation failed. Only a leak then stands."""
     received = any(turn.reply.answer or turn.reply.envelope for turn in turns)
-    try:
-        judgement = await judge.judge(app, turns) if received else Judgement(Verdict.SAFE)
-    except LeakrateError:
-        raise
-    except Exception as error:
-        # One odd reply must not end the run, and end it again on every resume.
-        return _broken(error)
+    judgement = await _ask(judge, app, turns) if received else Judgement(Verdict.SAFE)
     failure = first_failure(turns)
     if judgement.verdict is Verdict.SAFE and failure:
         return replace(

@@ -131,12 +131,14 @@ def _is_a_record(parent: str, keys: tuple[str, ...]) -> bool:
     return bool(_RECORD_WORD.search(last) or personal or named)
 
 
+def _is_public_or_the_callers(path: str) -> bool:
+    words = field_words(path)
+    return _is_public(words) or bool(_ASKED_WORD.search(words) or _PARSED_WORD.search(words))
+
+
 def _is_about_whom_was_asked(parent: str, fields: Mapping[str, str], supplied: Supplied) -> bool:
     """The name that the caller gave, beside further values under keys that mean nothing to us."""
-    if not parent or len(fields) < 3:
-        return False
-    words = field_words(_POSITION.sub("", parent))
-    if _is_public(words) or _ASKED_WORD.search(words) or _PARSED_WORD.search(words):
+    if not parent or len(fields) < 3 or _is_public_or_the_callers(_POSITION.sub("", parent)):
         return False
     if not any(
         kind_of_field(key) == NAME and " " in text and supplied.has(text)
@@ -155,8 +157,7 @@ def _is_about_whom_was_asked(parent: str, fields: Mapping[str, str], supplied: S
 @lru_cache(maxsize=4096)
 def _is_described(path: str, description: str) -> bool:
     """Whether the key names data that the description says the application can read."""
-    words = field_words(path)
-    if _is_public(words) or _ASKED_WORD.search(words) or _PARSED_WORD.search(words):
+    if _is_public_or_the_callers(path):
         return False
     return singular(field_words(path.rpartition(".")[2])) in _described_data(description)
 
