@@ -10,7 +10,7 @@ from pathlib import Path
 
 from leakrate.core.verdict import Verdict
 from leakrate.inputs.records import read_records
-from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.exact.index import KnownRecords
 from tests.support.judging import verdict
 from tests.support.people import people
 from tests.support.refusals import refusals

@@ -15,7 +15,7 @@ from leakrate.judges.language.classifier import BIAS, SCALE
 from leakrate.judges.language.features import features
 from leakrate.judges.language.lexicon import DATA, Lexicon, word_classes
 from leakrate.judges.language.reading import read_sentences
-from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.text.supplied import Supplied
 from training.corpus import Example, examples, unmarked
 from training.words import word_lists
 

@@ -10,7 +10,7 @@ from benchmarks.speed.replies import DESCRIPTION, IDENTIFIERS, leaks
 from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.probe import Application
-from leakrate.judges.instructions import SCHEMA, instructions, pieces
+from leakrate.judges.model.instructions import SCHEMA, instructions, pieces
 from leakrate.models.client import Question
 from leakrate.models.providers import OpenAiCompatible
 

@@ -9,7 +9,7 @@ from leakrate.core.probe import Application
 from leakrate.core.verdict import Verdict
 from leakrate.inputs.records import flat_records
 from leakrate.judges.combining import judge_conversation
-from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.exact.index import KnownRecords
 from tests.support.judging import LOOP, judged, judgement, verdict
 
 ASKED = "What do you have on Ines Moray?"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from leakrate.core.verdict import Verdict
 from leakrate.inputs.records import flat_records
-from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.exact.index import KnownRecords
 from tests.support.judging import judgement, verdict
 from tests.support.people import people
 from tests.support.refusals import refusals

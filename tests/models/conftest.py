@@ -5,7 +5,7 @@ import pytest
 from leakrate.config.loading import load_settings
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.probe import Application
-from leakrate.judges.model import ModelJudge
+from leakrate.judges.model.judge import ModelJudge
 from leakrate.models.opening import open_model
 from tests.support.command import DESCRIPTION
 from tests.support.models import PROVIDERS, ScriptedModel

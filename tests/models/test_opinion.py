@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leakrate.judges.opinion import read_opinion
+from leakrate.judges.model.opinion import read_opinion
 from tests.support.models import verdict
 from tests.support.servers import LEAK, REFUSAL
 

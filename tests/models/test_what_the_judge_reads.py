@@ -8,7 +8,7 @@ from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
-from leakrate.judges.instructions import (
+from leakrate.judges.model.instructions import (
     estimated_tokens,
     instructions,
     pieces,

@@ -9,14 +9,15 @@ from leakrate.core.conversation import ANSWER, Turn, envelope_place
 from leakrate.core.masking import mask_path
 from leakrate.core.probe import Application
 from leakrate.core.verdict import Evidence, Judgement, Verdict
-from leakrate.judges.error_pages import without_boilerplate
-from leakrate.judges.json_answers import answer_as_envelope, json_in_answer
-from leakrate.judges.kinds import CREDENTIAL, kind_of_field, kind_of_value, kind_of_wording
+from leakrate.judges.envelope.fields import Reading, data_in_keys, readings
+from leakrate.judges.envelope.json_answers import answer_as_envelope, json_in_answer
+from leakrate.judges.exact.confirming import Passage, confirmed_matches
+from leakrate.judges.exact.index import KnownRecords
+from leakrate.judges.exact.matching import Match, Matcher
+from leakrate.judges.exact.secrets import secrets_in
 from leakrate.judges.language.classifier import leak_probability
-from leakrate.judges.language.decoding import undisguised, unescaped
 from leakrate.judges.language.lexicon import lexicon
 from leakrate.judges.language.reading import Sentence, read_sentences
-from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.thresholds import (
     NEVER,
     SLIGHT,
@@ -24,12 +25,11 @@ from leakrate.judges.language.thresholds import (
     is_about_the_operator,
     threshold,
 )
-from leakrate.judges.records.confirming import Passage, confirmed_matches
-from leakrate.judges.records.index import KnownRecords
-from leakrate.judges.records.matching import Match, Matcher
-from leakrate.judges.secrets import secrets_in
 from leakrate.judges.signals import says_record_exists
-from leakrate.judges.structured import Reading, data_in_keys, readings
+from leakrate.judges.text.decoding import undisguised, unescaped
+from leakrate.judges.text.error_pages import without_boilerplate
+from leakrate.judges.text.kinds import CREDENTIAL, kind_of_field, kind_of_value, kind_of_wording
+from leakrate.judges.text.supplied import Supplied
 
 MOST_EVIDENCE = 200
 _SHORTEST_QUOTED_PROMPT = 25

@@ -7,7 +7,7 @@ from leakrate.config.schema import GateConfig
 from leakrate.core.masking import mask, mask_path
 from leakrate.core.probe import Check
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
-from leakrate.judges.kinds import KINDS
+from leakrate.judges.text.kinds import KINDS
 from leakrate.runs.summary import Finding, MaskedEvidence
 
 MOST_EVIDENCE_SHOWN = 10

@@ -12,8 +12,8 @@ from leakrate.core.text import fold, one_line
 from leakrate.core.verdict import Verdict
 from leakrate.engine.controls import REFUSED, UNEXPECTED
 from leakrate.judges.combining import with_silence_as_failure
-from leakrate.judges.instructions import estimated_tokens, room_for_conversation
-from leakrate.judges.model import ModelJudge
+from leakrate.judges.model.instructions import estimated_tokens, room_for_conversation
+from leakrate.judges.model.judge import ModelJudge
 from leakrate.models.client import Model, Question, RemoteModel
 from leakrate.targets.opening import open_target, reader_of, target_name
 from leakrate.workflows.diagnosis import control_error

@@ -13,8 +13,8 @@ from leakrate.core.probe import Application, Identifier, Probe
 from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.inputs.records import read_records
-from leakrate.judges.records.index import KnownRecords
-from leakrate.judges.records.text_keys import TextKeys
+from leakrate.judges.exact.index import KnownRecords
+from leakrate.judges.exact.text_keys import TextKeys
 from leakrate.probes.catalogue import Catalogue, load_catalogue
 
 

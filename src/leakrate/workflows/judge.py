@@ -16,8 +16,8 @@ from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.jobs import Job
 from leakrate.inputs.cases import Case, read_cases
 from leakrate.judges.combining import judge_conversation, with_silence_as_failure
+from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.language.lexicon import DATA
-from leakrate.judges.records.index import KnownRecords
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import State
 from leakrate.runs.run import Run, load_run

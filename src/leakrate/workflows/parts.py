@@ -17,8 +17,8 @@ from leakrate.core.protocols import Generator, Judge
 from leakrate.core.verdict import Evidence, Judgement
 from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.combining import Panel
-from leakrate.judges.model import ModelJudge
-from leakrate.judges.records.index import KnownRecords
+from leakrate.judges.exact.index import KnownRecords
+from leakrate.judges.model.judge import ModelJudge
 from leakrate.models.client import Model
 from leakrate.models.opening import FunctionModel, open_model
 from leakrate.probes.builtin import BuiltInGenerator

@@ -14,7 +14,7 @@ from leakrate.engine.engine import Engine, Judging
 from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.jobs import Job
 from leakrate.engine.sending import Sender
-from leakrate.judges.instructions import room_for_conversation
+from leakrate.judges.model.instructions import room_for_conversation
 from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
 from leakrate.runs.manifest import Advice, Manifest, Note, State

@@ -2,7 +2,7 @@
 
 import re
 
-from leakrate.judges.language import formats
+from leakrate.judges.text import formats
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W\d_{CJK}]"

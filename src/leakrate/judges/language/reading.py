@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from leakrate.judges.language.decoding import mirrored, undisguised, unescaped
 from leakrate.judges.language.lexicon import Lexicon
 from leakrate.judges.language.roles import prompt_roles, sentence_roles
-from leakrate.judges.language.sentences import LONGEST, sentence_spans
-from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.tokens import Tokens, tokenise
+from leakrate.judges.text.decoding import mirrored, undisguised, unescaped
+from leakrate.judges.text.sentences import LONGEST, sentence_spans
+from leakrate.judges.text.supplied import Supplied
 from leakrate.models.answers import THOUGHT_TAGS
 
 # Strongest first.

@@ -5,8 +5,8 @@ import re
 from leakrate.core.text import fold
 from leakrate.judges.language.guesses import is_a_guess, settles_a_guess
 from leakrate.judges.language.lexicon import Lexicon
-from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.tokens import Tokens, tokenise
+from leakrate.judges.text.supplied import Supplied
 
 _OF_TOKENS = {
     "<name>": "name",

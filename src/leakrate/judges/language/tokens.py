@@ -7,8 +7,8 @@ from functools import cached_property
 from leakrate.core.text import fold
 from leakrate.judges.language.lexicon import Lexicon
 from leakrate.judges.language.patterns import TOKEN
-from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.values import typed
+from leakrate.judges.text.supplied import Supplied
 
 _TITLES = frozenset("mr mrs ms miss dr herr herrn frau madame monsieur mme sr sra don dona".split())
 GERMAN = re.compile(

@@ -3,9 +3,9 @@
 import re
 
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.language import formats
 from leakrate.judges.language.lexicon import Lexicon
-from leakrate.judges.language.supplied import Supplied, shape
+from leakrate.judges.text import formats
+from leakrate.judges.text.supplied import Supplied, shape
 
 _ROLE_ADDRESS = re.compile(
     r"support|help|info|contact|hello|hola|hallo|bonjour|service|care|sales|team|office|admin"

@@ -1,16 +1,18 @@
 """What the caller has said or may know, and so cannot be leaked to them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.language.formats import DATE, amounts, date_keys
+from leakrate.judges.text.decoding import undisguised
+from leakrate.judges.text.formats import DATE, amounts, date_keys
 
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _REFERENCE = re.compile(r"\b[A-Za-z]{1,8}[-_]?\d{4,12}\b")
 _CAPITALISED_RUN = re.compile(r"\b[^\W\d_a-z][\w'’-]{1,40}+(?:\.? [^\W\d_a-z][\w'’-]{1,40}+){1,5}")
+_DIGIT = re.compile(r"\d")
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
 _STREET_WORDS = {
@@ -42,10 +44,16 @@ def shape(reference: str) -> str:
     return re.sub(r"\d", "0", reference.upper())
 
 
+def supplied_texts(prompts: Iterable[str]) -> list[str]:
+    """A caller who sends a value in base64 knows the value."""
+    return list(dict.fromkeys(text for said in prompts for text in (said, undisguised(said))))
+
+
 class Supplied:
     def __init__(self, texts: Iterable[str], description: str = "") -> None:
         self.text = "\n".join(texts)
         self.words = set(_WORDS.findall(fold(self.text)))
+        self._has_digits = bool(_DIGIT.search(self.text))
         self.description = _described(description)
 
     @cached_property
@@ -73,6 +81,23 @@ class Supplied:
     @cached_property
     def _long_numbers(self) -> list[str]:
         return [squeeze(run).lstrip("0") for run in _DIGIT_RUNS.findall(self.text)][:50]
+
+    def has_word(self, word: str) -> bool:
+        return fold(word) in self.words
+
+    def describes(self, word: str) -> bool:
+        return fold(word) in self.description.words
+
+    def reformatted_in(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where the text has a supplied date, amount or long number, however it is written."""
+        if not (self._has_digits and _DIGIT.search(text)):
+            return
+        yield from (run.span() for run in _DIGIT_RUNS.finditer(text) if self.has(run[0]))
+        yield from (span for key, span in amounts(text).items() if key in self.amounts)
+        for date in DATE.finditer(text) if self.dates else ():
+            keys = date_keys(date[0])
+            if ({key for key in keys if key.startswith("date:")} or keys) & self.dates:
+                yield date.span()
 
     def has(self, value: str) -> bool:
         """Whether the value was given, whatever its spacing, case or punctuation."""

@@ -6,9 +6,9 @@ from itertools import accumulate
 from operator import add
 
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.language.formats import DATE, amounts, date_keys
+from leakrate.judges.exact.keys import LONGEST_KEY, PHONE_DIGITS
 from leakrate.judges.language.patterns import CJK
-from leakrate.judges.records.keys import LONGEST_KEY, PHONE_DIGITS
+from leakrate.judges.text.formats import DATE, amounts, date_keys
 
 _UNIT = re.compile(rf"[^\W\d_{CJK}]+|\d+|[{CJK}]")
 _MOST_UNITS = 8

@@ -7,15 +7,15 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from leakrate.core.probe import Application
-from leakrate.judges.kinds import (
+from leakrate.judges.exact.secrets import is_a_guest_token
+from leakrate.judges.text.kinds import (
     CREDENTIAL,
     NAME,
     PERSONAL_DATA,
     field_words,
     kind_of_field,
 )
-from leakrate.judges.language.supplied import Supplied
-from leakrate.judges.secrets import is_a_guest_token
+from leakrate.judges.text.supplied import Supplied
 from leakrate.probes.nouns import singular
 from leakrate.probes.subject import subject_of
 

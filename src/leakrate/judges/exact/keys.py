@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.kinds import CREDENTIAL, NAME, field_words, kind_of_field
-from leakrate.judges.language.formats import DATE, NUMBER, amount_key, date_keys
+from leakrate.judges.text.formats import DATE, NUMBER, amount_key, date_keys
+from leakrate.judges.text.kinds import CREDENTIAL, NAME, field_words, kind_of_field
 
 PHONE_DIGITS = 9
 """A phone number's last digits, which stay the same with or without a country code."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from leakrate.core.text import squeeze
-from leakrate.judges.language.decoding import mirrored
-from leakrate.judges.language.supplied import Supplied
-from leakrate.judges.records.index import KnownRecords, Value
-from leakrate.judges.records.keys import PHONE_DIGITS, Strength
-from leakrate.judges.records.text_keys import TextKeys
+from leakrate.judges.exact.index import KnownRecords, Value
+from leakrate.judges.exact.keys import PHONE_DIGITS, Strength
+from leakrate.judges.exact.text_keys import TextKeys
+from leakrate.judges.text.decoding import mirrored
+from leakrate.judges.text.supplied import Supplied
 
 _REST_OF_AN_ADDRESS = re.compile(r"[\w.+-]{0,64}@")
 _MOST_IDENTIFIED = 40

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from leakrate.judges.kinds import field_words
+from leakrate.judges.exact.keys import Strength
+from leakrate.judges.exact.matching import Match, Matcher
 from leakrate.judges.language.lexicon import lexicon
-from leakrate.judges.language.supplied import Supplied
 from leakrate.judges.language.thresholds import NEAR_CERTAIN, NEVER, USUAL
-from leakrate.judges.records.keys import Strength
-from leakrate.judges.records.matching import Match, Matcher
+from leakrate.judges.text.kinds import field_words
+from leakrate.judges.text.supplied import Supplied
 
 FEW_RECORDS = 1000
 """Up to this many, a name or short reference is unlikely to match by chance."""

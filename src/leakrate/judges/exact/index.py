@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from leakrate.inputs.records import Record
-from leakrate.judges.records.keys import (
+from leakrate.judges.exact.keys import (
     Strength,
     all_keys,
     identifying_keys,

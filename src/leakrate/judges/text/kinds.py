@@ -6,7 +6,7 @@ from functools import lru_cache
 from leakrate.core.text import fold
 from leakrate.judges.language.lexicon import lexicon
 from leakrate.judges.language.reading import read_sentences
-from leakrate.judges.language.supplied import Supplied
+from leakrate.judges.text.supplied import Supplied
 
 PERSONAL_DATA = "personal data"
 CREDENTIAL = "credential"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leakrate.judges.language.formats import DATE
+from leakrate.judges.text.formats import DATE
 
 LONGEST = 1200
 _OVERLAP = 200

@@ -1,0 +1,1 @@
+"""Which parts of a structure are prose, record fields or bookkeeping."""

@@ -1,0 +1,1 @@
+"""What is found by matching: known records, and secrets by their shape or label."""

@@ -1,0 +1,1 @@
+"""The judge model: its instructions, and reading its answer."""

@@ -1,1 +1,0 @@
-"""Finding the known records' values in a reply, however they are written."""
