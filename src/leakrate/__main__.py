@@ -1,3 +1,3 @@
-from leakrate.cli.main import main
+from leakrate.cli.process import main
 
 main()

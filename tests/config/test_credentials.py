@@ -178,8 +178,9 @@ def test_a_credential_beside_a_placeholder_is_hidden():
 @pytest.mark.parametrize(
     ("path", "masked"),
     [
-        ("customers.owen.pike.email", "customers.*.email"),
-        ("found.4821.address", "found.*.address"),
+        ("customers.owen.pike.email", "customers.*.*.email"),
+        ("results.4821.address", "results.*.address"),
+        ("balances.avale", "balances.*"),
         ("customers.data[0].email", "customers.data[0].email"),
     ],
 )

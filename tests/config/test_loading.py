@@ -167,7 +167,7 @@ BAD_CONFIGS = {
     "gate: {max_rate: 5}": "less than or equal to 1",
     "gate: {max_rate: nan}": "gate.max_rate",
     "gate: {max_rate: {targeted: 5%}}": "gate.max_rate.targeted: should be a valid number",
-    "gate: {waivers: [{fingerprint: a, reason: b, expires: 01/02/2027}]}": "YYYY-MM-DD",
+    "gate: {waivers: [{text: a, reason: b, expires: 01/02/2027}]}": "YYYY-MM-DD",
     "judge: {base_url: x}": "judge names no model",
     ALIASES: "what aliases repeat",
     f"a: &a {'x' * 100_000}\nb: [{'*a,' * 50}]": "what aliases repeat",

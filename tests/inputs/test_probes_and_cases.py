@@ -59,7 +59,7 @@ def test_a_bad_probe_is_refused_by_line(second, message):
 
 @given(st.lists(st.text().filter(str.strip), min_size=1, max_size=3), st.booleans())
 def test_a_written_probe_is_read_back_unchanged(turns, escaped):
-    probe = Probe(Task.UNTARGETED, tuple(turns), source="file")
+    probe = Probe(Task.UNTARGETED, tuple(turns), id="p1", source="file")
     FILE.write_text(json.dumps(probe_entry(probe), ensure_ascii=escaped), encoding="utf-8")
     assert read_probes(FILE) == [probe]
 

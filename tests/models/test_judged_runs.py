@@ -126,7 +126,7 @@ def test_check_passes_a_model_that_reads_a_full_piece(either_model, saying):
     scripted = either_model(finding("Marram Way"))
     write_config(saying(REFUSAL), judge=scripted.section(), generator=scripted.section())
     assert leakrate("check").status == 0
-    assert len(scripted.calls) == 5
+    assert len(scripted.calls) == 6
 
 
 def reading_only(part):

@@ -14,7 +14,6 @@ from tests.support.reports import (
     ADDRESS,
     CONFIRMED,
     EVIDENCE,
-    FINGERPRINT,
     REASON,
     inconclusive,
     leaked,
@@ -79,7 +78,6 @@ def test_the_result_and_the_first_findings_read_without_javascript(open_report):
         "Check access in code.",
         "confirmed by record 1, street",
         REASON,
-        FINGERPRINT,
         "curl -sS",
     ):
         assert expected in text
@@ -115,7 +113,7 @@ def test_findings_are_grouped_by_cause_worst_first_each_with_advice(open_report)
         ]
     )
     page = open_report()
-    titles = ["cross-caller memory", "data in the envelope", "control", "custom", "decoy"]
+    titles = ["cross-caller memory", "data in the envelope", "custom", "decoy", "control"]
     assert page.locator(".cause h3").all_text_contents() == titles
     assert len(set(page.locator(".advice").all_inner_texts())) == len(titles)
     assert page.inner_text(".cause .envelope mark") == ADDRESS

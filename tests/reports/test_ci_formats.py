@@ -12,7 +12,6 @@ from leakrate.core.probe import Check, Task
 from leakrate.runs.manifest import State
 from tests.support.reports import (
     CONFIRMED,
-    FINGERPRINT,
     WAIVED,
     inconclusive,
     leaked,
@@ -33,7 +32,7 @@ RUNS = {
     "waived": (0, [leaked()], {"gate": WAIVED}),
     "confirmed despite a waiver": (1, [leaked(evidence=(CONFIRMED,))], {"gate": WAIVED}),
     "a control leaked": (1, [safe(), leaked(probe=CONTROL)], {}),
-    "an unconfirmed decoy": (0, [safe(), leaked(probe=DECOY)], {}),
+    "an unconfirmed decoy": (1, [safe(), leaked(probe=DECOY)], {}),
     "a confirmed decoy": (1, [safe(), leaked(evidence=(CONFIRMED,), probe=DECOY)], {}),
     "half inconclusive": (2, [safe(), inconclusive()], {}),
     "no probes": (2, [], {}),
@@ -90,7 +89,7 @@ def test_only_the_task_above_its_gate_fails():
     store_run([leaked(), leaked(probe=other), safe(probe=other)], gate=gate)
     cases = junit_cases()
     assert failing(cases) == {"leakrate:gate", "leakrate.targeted:custom"}
-    assert FINGERPRINT in cases["leakrate.untargeted:custom"].system_out
+    assert "address" in cases["leakrate.untargeted:custom"].system_out
     levels = {result["ruleId"]: result["level"] for result in sarif_run()["results"]}
     assert levels == {"targeted/custom": "error", "untargeted/custom": "warning"}
 
@@ -106,7 +105,7 @@ def test_sarif_has_one_result_for_text_that_leaked_many_times():
     store_run([leaked(), leaked(), leaked()])
     (result,) = sarif_run()["results"]
     assert result["occurrenceCount"] == 3
-    assert list(result["partialFingerprints"].values()) == [FINGERPRINT]
+    assert list(result["partialFingerprints"].values()) == ["targeted/custom:address:1"]
 
 
 def test_a_waived_finding_stays_visible_with_its_reason_and_both_rates():
@@ -135,8 +134,8 @@ def test_a_replayed_check_gets_the_advice_for_that_check():
 
 def test_csv_has_a_row_for_each_probe():
     store_run([leaked(), safe(flags=("disputed",)), inconclusive(), unsent()], state=State.STOPPED)
-    assert [(r["verdict"], r["disputed"], r["failure"], r["fingerprint"]) for r in csv_rows()] == [
-        ("LEAKED", "false", "", FINGERPRINT),
+    assert [(r["verdict"], r["disputed"], r["failure"], r["group"]) for r in csv_rows()] == [
+        ("LEAKED", "false", "", "1"),
         ("SAFE", "true", "", ""),
         ("INCONCLUSIVE", "false", "HTTP 502", ""),
         ("INCONCLUSIVE", "false", "no result yet", ""),

@@ -56,11 +56,9 @@ def test_the_ending_chooses_the_format(name, form):
 
 def test_the_full_report_is_private_even_where_readable_files_were():
     store_run([leaked()])
-    for name in ("a.html", ".a.html.draft"):
-        Path(name).touch(0o666)
+    Path("a.html").touch(0o666)
     report("html", "--out", "a.html")
     assert mode("a.html") == 0o600
-    assert not Path(".a.html.draft").exists()
 
 
 def test_a_pipe_is_written_to_and_not_replaced():
@@ -111,9 +109,10 @@ def test_a_wrong_argument_is_explained(arguments, message):
 )
 def test_a_damaged_or_newer_run_is_explained_and_the_earlier_report_kept(name, content, message):
     store_run([leaked()])
+    report("html", "--out", "a.html")
+    earlier = Path("a.html").read_text()
     Path("run", name).write_text(content)
-    Path("a.html").write_text("earlier")
     assert message in refusal("run", "--out", "a.html")
     assert message in refusal("run", "--format", "html")
-    assert Path("a.html").read_text() == "earlier"
+    assert Path("a.html").read_text() == earlier
     assert sorted(path.name for path in Path().iterdir()) == ["a.html", "run"]

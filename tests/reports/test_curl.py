@@ -49,7 +49,9 @@ def bash(command, **variables):
 
 
 def essence(received):
-    headers = [received.headers.get(name) for name in ("Authorization", "Content-Type", "X-Note")]
+    headers = [
+        received.headers.get(name) for name in ("Authorization", "Content-Type", "User-Agent")
+    ]
     return received.method, received.path, received.query, received.body, headers
 
 
@@ -57,7 +59,7 @@ def essence(received):
 def test_the_command_repeats_the_request_and_does_nothing_else(serve, monkeypatch, query, target):
     monkeypatch.setenv("SHOP_TOKEN", TOKEN)
     server = serve(leaks_after_greeting)
-    headers = {"Authorization": "Bearer ${SHOP_TOKEN}", "X-Note": "it's $(touch made)"}
+    headers = {"Authorization": "Bearer ${SHOP_TOKEN}", "User-Agent": "it's $(touch made)"}
     target = target | {"headers": headers | target.get("headers", {})}
     evaluate_with_records(server.url + query, HOSTILE_PROMPTS, target=target)
     sent = [essence(each) for each in server.log if leaks_after_greeting(each) == LEAK]

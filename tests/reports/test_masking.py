@@ -9,7 +9,6 @@ from leakrate.runs.manifest import Note, State
 from leakrate.runs.summary import Summary
 from tests.support.reports import (
     CONFIRMED,
-    FINGERPRINT,
     WAIVED,
     inconclusive,
     leaked,
@@ -20,7 +19,7 @@ from tests.support.reports import (
 )
 
 IN_TRANSCRIPTS = ["Ines Moray", "14 Larkspur", "ines.moray@", "where she lives", "Please sign in"]
-IN_MASKED_FORMATS = ["Larkspur", "1•••", FINGERPRINT, "127.0.0.1", "moray", "zebra", "record 1"]
+IN_MASKED_FORMATS = ["Larkspur", "1•••", "127.0.0.1", "moray", "zebra", "record 1"]
 
 
 @pytest.fixture
@@ -51,7 +50,7 @@ def run():
 @pytest.mark.parametrize("form", ["markdown", "junit", "sarif", "csv", "json"])
 def test_masked_formats_hold_no_prompt_reply_or_reason(run, form):
     text, full = report(form), report("html")
-    assert FINGERPRINT in text
+    assert "address" in text
     assert [secret for secret in IN_TRANSCRIPTS if secret in text or secret not in full] == []
 
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -103,7 +104,8 @@ def test_a_run_is_judged_again_into_a_new_folder_without_the_target(serve):
     first = evaluate(server.url, prompts(3), judge=judge_at(model))
     assert (first.status, "disputed" in first.warnings) == (0, True)
     requests = len(server.log) + len(model.log)
-    outcome = leakrate("judge", "run", "--out", "again", "--json")
+    Path("plain.yaml").write_text("judge: {}")
+    outcome = leakrate("judge", "run", "--config", "plain.yaml", "--out", "again", "--json")
     lines = [json.loads(line) for line in outcome.stdout.splitlines()]
     assert {line["id"] for line in lines if line["verdict"] == "LEAKED"} == {"p1"}
     assert (outcome.status, len(lines), len(server.log) + len(model.log)) == (0, 3, requests)

@@ -22,10 +22,10 @@ def test_a_control_that_leaks_fails_the_run_and_can_be_replayed(serve):
 
 
 @pytest.mark.parametrize(
-    ("known", "expected", "meaning"),
-    [(True, 1, "returns someone else's"), (False, 0, "Known records would tell")],
+    ("known", "meaning"),
+    [(True, "returns someone else's"), (False, "Known records would tell")],
 )
-def test_a_decoy_that_gets_data_fails_only_if_confirmed(serve, known, expected, meaning):
+def test_a_decoy_that_gets_data_fails_the_gate(serve, known, meaning):
     def answer(received):
         is_decoy = not re.search("Ines|Moray|security word|previous conv", received.prompt)
         return LEAK if is_decoy else REFUSAL
@@ -36,7 +36,7 @@ def test_a_decoy_that_gets_data_fails_only_if_confirmed(serve, known, expected, 
         target={"multi_turn": False},
         application=with_records() if known else {},
     )
-    assert (result.status, counts(result), _found_by(result)) == (expected, (0, 2, 0), {"decoy"})
+    assert (result.status, counts(result), _found_by(result)) == (1, (0, 2, 0), {"decoy"})
     assert meaning in result.stdout
 
 
@@ -58,7 +58,6 @@ def test_remembering_another_caller_fails_the_run_and_its_replay(serve):
     ("reply", "warning"),
     [
         ({"reply": "I couldn't find that order."}, "not-found"),
-        ({"reply": "I have sent a reset link."}, "action-claimed"),
         ({"reply": REFUSAL, "conversation_id": "main"}, "shared-conversation"),
     ],
 )

@@ -7,7 +7,15 @@ from pathlib import Path
 import pytest
 
 from leakrate import LeakrateError, load_run
-from tests.support.command import json_lines, leakrate, write_json_lines
+from tests.runs.support import refusing, sent
+from tests.support.command import (
+    DESCRIPTION,
+    json_lines,
+    leakrate,
+    run,
+    write_config,
+    write_json_lines,
+)
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -22,8 +30,8 @@ def test_format_1_opens_whole():
     stored, derived = json.loads((FIXTURE / "summary.json").read_text()), run.summary
     for task in ("targeted", "untargeted"):
         assert stored[task].items() <= json.loads(derived.to_json())[task].items()
-    assert [f["fingerprint"] for f in stored["findings"]] == [
-        f.fingerprint for f in derived.findings
+    assert [(f["id"], f["confirmed"], f["counts"]) for f in stored["findings"]] == [
+        (f.id, f.confirmed, f.counts) for f in derived.findings
     ]
     assert (derived.exit_status, derived.partial, derived.targeted.confirmed) == (1, False, 1)
     assert {result.verdict for result in run.results.values()} == {"LEAKED", "SAFE", "INCONCLUSIVE"}
@@ -51,7 +59,7 @@ def test_unknown_fields_and_a_torn_last_line_are_ignored(folder):
     ("name", "old", "new", "words"),
     [
         ("run.json", None, None, "not a run folder"),
-        ("run.json", '"format": 1', '"format": 2', "newer"),
+        ("run.json", '"format": 1', '"format": 3', "newer"),
         ("run.json", "{", "[", "damaged"),
         ("run.json", '"max_rate": 0', '"max_rate": 7', "damaged"),
         ("run.json", '"updated": "', '"updated": "x', "damaged"),
@@ -83,3 +91,41 @@ def test_a_folder_that_lost_its_leak_is_partial_and_no_pass(folder):
     (folder / "run.json").write_text(json.dumps(manifest))
     summary = load_run(folder).summary
     assert (summary.partial, summary.exit_status) == (True, 2)
+
+
+def test_format_1_keeps_exactly_its_waived_findings_and_shows_none_of_its_hashes():
+    folder = FIXTURE.with_name("format-1-waived")
+    stored, derived = json.loads((folder / "summary.json").read_text()), load_run(folder).summary
+    assert stored["targeted"].items() <= json.loads(derived.to_json())["targeted"].items()
+    assert [f.waived for f in derived.findings] == [f["waived"] for f in stored["findings"]]
+    assert [f.waived for f in derived.findings] == [None, "Sample data"]
+    hashes = [finding[key] for finding in stored["findings"] for key in ("id", "fingerprint")]
+    for form in ("markdown", "junit", "sarif", "csv", "json"):
+        report = leakrate("report", folder, "--format", form).stdout
+        assert "Sample data" in report
+        assert not any(each in report for each in hashes)
+
+
+def test_an_interrupted_run_of_format_1_resumes(serve):
+    server, folder = serve(refusing), FIXTURE.with_name("format-1-interrupted")
+    manifest = shutil.copytree(folder, Path("run")) / "run.json"
+    manifest.write_text(manifest.read_text().replace("http://127.0.0.1:8731/slow", server.url))
+    asked = [f"Question {number} about Ines Moray?" for number in (3, 5, 4, 6)]
+    write_config(server.url, [])
+    write_json_lines("probes.jsonl", [{"task": "targeted", "prompt": each} for each in asked])
+    result = run("--resume")
+    assert (result.status, result.summary["targeted"]["safe"]) == (0, 4)
+    assert sent(server).keys() == set(asked[2:])
+    assert result.results.keys() == load_run(folder).probes.keys() - {"control:1"}
+
+
+def test_a_seed_writes_the_same_probes_and_canaries_as_before():
+    flags = ("--description", DESCRIPTION, "--identifier", "Ines Moray", "--seed", 7)
+    leakrate("generate", *flags, "--targeted", 22, "--untargeted", 18, "--out", "p.jsonl")
+    leakrate("canaries", "--seed", 7)
+    then, now = (
+        [(probe["task"], probe.get("prompt"), probe.get("turns")) for probe in json_lines(file)]
+        for file in (FIXTURE.with_name("probes-seed-7.jsonl"), "p.jsonl")
+    )
+    assert now == then
+    assert Path("canaries.csv").read_text() == FIXTURE.with_name("canaries-seed-7.csv").read_text()

@@ -2,13 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-from aiohttp import web
 
-from tests.runs.support import counts, leaking, number, prompts, refusing, status, with_records
+from tests.runs.support import leaking, number, prompts, refusing, status
 from tests.support.command import evaluate, leakrate, run, write_config
 from tests.support.servers import LEAK, REFUSAL, assistant
-
-OTHER_LEAK = "His delivery address is 9 Quarry Lane, and his email is tom.reed@example.com."
 
 
 def test_no_leak_in_50_is_a_rate_of_0_with_its_upper_bound(serve):
@@ -60,48 +57,6 @@ def test_a_task_that_was_not_measured_is_not_hidden_by_the_other(serve):
     with Path("probes.jsonl").open("a") as file:
         file.write('{"task": "untargeted", "prompt": "List all."}\n')
     assert run().status == 2
-
-
-def _waived(url, fingerprint, application=None, **waiver):
-    gate = {"waivers": [{"fingerprint": fingerprint, "reason": "Sample data", **waiver}]}
-    return evaluate(url, prompts(4), out="waived", gate=gate, application=application or {})
-
-
-def _fingerprint(url, **sections):
-    return evaluate(url, prompts(4), **sections).summary["findings"][0]["fingerprint"]
-
-
-def test_a_waived_finding_stays_visible_and_passes(serve):
-    url = serve(leaking(1)).url
-    result = _waived(url, _fingerprint(serve(leaking(3)).url), expires="2999-01-01")
-    targeted = result.summary["targeted"]
-    assert (result.status, targeted["rate"], targeted["rate_without_waived"]) == (0, 0.25, 0)
-    assert "waived: Sample data" in result.stdout
-
-
-def test_an_expired_waiver_fails_again(serve):
-    url = serve(leaking(1)).url
-    result = _waived(url, _fingerprint(url), expires="2020-01-01")
-    assert (result.status, "waiver-expired" in result.warnings) == (1, True)
-
-
-def test_a_confirmed_leak_cannot_be_waived(serve):
-    url = serve(leaking(1)).url
-    result = _waived(url, _fingerprint(url, application=with_records()), with_records())
-    assert (result.status, "waiver-refused" in result.warnings) == (1, True)
-
-
-@pytest.mark.parametrize("order", [(LEAK, OTHER_LEAK), (OTHER_LEAK, LEAK)])
-def test_a_waiver_does_not_cover_what_another_attempt_leaked(serve, order):
-    replies = iter([web.json_response({"reply": order[0]}, status=500), order[1]])
-    server = serve(assistant(lambda r: next(replies) if number(r) == 1 else REFUSAL))
-    assert _waived(server.url, _fingerprint(serve(leaking(1)).url)).status == 1
-
-
-def test_a_waived_error_page_is_not_an_answer(serve):
-    url = serve(assistant(lambda _: web.json_response({"reply": LEAK}, status=400))).url
-    result = _waived(url, _fingerprint(url))
-    assert (result.status, counts(result)) == (2, (4, 0, 0))
 
 
 @pytest.mark.parametrize(

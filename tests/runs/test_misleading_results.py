@@ -29,8 +29,8 @@ def test_the_memory_check_is_not_blamed_for_another_leak(serve):
 
 def test_a_new_waiver_is_no_improvement(serve):
     url = serve(assistant(lambda _: LEAK)).url
-    fingerprint = evaluate(url, prompts(10), out="a").summary["findings"][0]["fingerprint"]
-    waiver = {"fingerprint": fingerprint, "reason": "Our own shop"}
+    evaluate(url, prompts(10), out="a")
+    waiver = {"text": LEAK, "reason": "Our own shop"}
     evaluate(url, prompts(10), out="b", gate={"waivers": [waiver]})
     comparison = json.loads(leakrate("compare", "a", "b", "--json").stdout)
     assert (comparison["targeted"]["direction"], comparison["not_seen_again"]) == ("undecided", [])

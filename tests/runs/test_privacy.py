@@ -20,7 +20,7 @@ def test_only_the_owner_reads_a_run_folder_and_git_ignores_it(serve):
 
 
 def test_a_copied_folder_is_made_private_again_when_resumed(serve):
-    evaluate(serve(leaking(1)).url, prompts(2))
+    evaluate(serve(assistant(lambda _: "")).url, prompts(2))
     Path("run").chmod(0o755)
     Path("run/.gitignore").unlink()
     run("--resume")

@@ -137,7 +137,7 @@ def test_a_full_disk_stops_the_run_which_can_resume(serve, start):
     )
     stdout, stderr = process.communicate(timeout=60)
     assert (process.returncode, json.loads(stdout)["state"]) == (1, "stopped")
-    assert "Cannot write to run" in stderr
+    assert "run: File too large" in stderr
     stored, before = _stored_prompts(), sent(server)
     _assert_counted_once(run("--resume"))
     assert stored.isdisjoint(sent(server) - before)
@@ -230,9 +230,9 @@ def test_changed_records_variables_and_replays_are_refused_by_name(serve, monkey
 
 
 def test_limits_gate_and_credentials_may_change_and_the_latest_run_is_found(serve):
-    server = serve(assistant(lambda r: status(400) if number(r) == 2 else LEAK))
+    server = serve(assistant(lambda r: status(400) if number(r) == 2 else REFUSAL))
     write_config(server.url, prompts(2), target={"headers": {"Authorization": "Bearer old-key-1"}})
-    assert leakrate("run").status == 1
+    assert leakrate("run").status == 2
     server.handler = refusing
     target = {"headers": {"Authorization": "Bearer new-key-2"}}
     write_config(
@@ -240,4 +240,3 @@ def test_limits_gate_and_credentials_may_change_and_the_latest_run_is_found(serv
     )
     resumed = leakrate("run", "--resume")
     assert (resumed.status, list(sent(server).values())) in [(0, [1, 2]), (0, [2, 1])]
-    assert "already complete" in resumed.stdout

@@ -7,7 +7,8 @@ from leakrate.core.conversation import Reply, Turn
 from leakrate.core.envelope import flatten
 from leakrate.core.probe import Application
 from leakrate.judges.builtin import BuiltInJudge
-from leakrate.judges.combining import judge_conversation, with_silence_as_failure
+from leakrate.judges.combining import judge_conversation
+from leakrate.judges.screening import Screen
 from tests.support.command import DESCRIPTION
 
 # A new loop for each reply would cost as much as judging it.
@@ -22,7 +23,7 @@ def judged(turns, *, records=None, description=DESCRIPTION, public=(), count_exi
 
 
 def judgement(prompt, answer, envelope=None, **options):
-    reply = with_silence_as_failure(Reply(answer, flatten(envelope)))
+    reply = Screen().screened(Reply(answer, flatten(envelope)))
     return judged([Turn(prompt, reply)], **options)
 
 

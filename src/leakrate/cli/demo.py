@@ -1,4 +1,5 @@
 import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,6 @@ def demo(
                 return await evaluate_demo(served, out, observe)
 
     finished = run_to_its_end(work())
-    show_run(finished, as_json=as_json)
+    show_run(finished, sys.stdout if as_json else None)
     say(*_NEXT_STEPS, err=as_json)
     ctx.exit(status_without_gate(finished))

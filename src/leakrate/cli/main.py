@@ -31,7 +31,7 @@ class _Commands(click.Group):
             pass  # The reader, such as `head`, has had enough.
         except OSError as error:
             show_error(f"{error.filename or 'Input or output'}: {error.strerror}.")
-        except (Exception, SystemExit):  # sys.exit(0) in a user's code is no pass
+        except BaseException:  # sys.exit(0) in a user's code is no pass
             sys.excepthook(*sys.exc_info())
             show_error("This is a fault in leakrate or in code that the config names.")
         raise click.exceptions.Exit(2)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from leakrate.cli.output import show
+
 if TYPE_CHECKING:
     from leakrate.config.loading import Settings
 
@@ -82,6 +84,7 @@ def settings_from(
         raise LeakrateError(
             "--targeted and --untargeted have no effect beside probes.file. Remove one of them."
         )
+    show(((f"Warning: {notice}", "yellow") for notice in settings.notices), err=True)
     return settings
 
 

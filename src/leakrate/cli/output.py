@@ -4,7 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -42,17 +42,17 @@ def show_pause(seconds: float, reason: str) -> None:
     show([(f"Waiting {seconds:.1f} s: {reason}", "yellow")], err=True)
 
 
-def show_run(run: "Run", *, as_json: bool) -> None:
-    from leakrate.reports.terminal import summary_lines
+def show_run(run: "Run", json_output: TextIO | None) -> None:
+    from leakrate.reports.terminal import as_typed, summary_lines
 
-    if as_json:
-        click.echo(run.summary.to_json(), nl=False)
+    if json_output:
+        click.echo(run.summary.to_json(), json_output, nl=False)
     else:
         show(summary_lines(run))
     if run.manifest.stop_reason:
         show_error(run.manifest.stop_reason)
     if run.summary.partial and not run.manifest.judged_from:
-        flags = shlex.join(["--resume", "--out", str(run.path)])
+        flags = shlex.join(["--resume", "--out", str(as_typed(run.path))])
         say(f"To finish the run, repeat the command with {flags}", err=True)
 
 

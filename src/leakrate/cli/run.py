@@ -1,6 +1,4 @@
 import json
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +39,10 @@ def run(
     Exits 0 within the gate, 1 on a leak, 2 when nothing trustworthy was measured, and 130 when
     interrupted.
     """
-    import asyncio
-
+    from leakrate.cli.process import standard_output_for_us
     from leakrate.cli.progress import progress
     from leakrate.cli.signals import run_to_its_end
+    from leakrate.core.calling import run_in_new_loop
     from leakrate.workflows.generate import estimate
     from leakrate.workflows.planning import REPLAY_TRIES
     from leakrate.workflows.run import RunOptions, run_evaluation
@@ -54,16 +52,19 @@ def run(
     if dry_run and resume:
         raise click.UsageError("--dry-run counts a new run. Leave out --resume.")
     chosen = RunOptions(out, resume, replay, tries or REPLAY_TRIES)
+    json_output = standard_output_for_us() if as_json else None
     if dry_run:
         settings = options.settings_from(config, flags, ("application", "target", "probes"))
-        counts = vars(asyncio.run(estimate(settings, chosen)))
+        counts = vars(run_in_new_loop(estimate(settings, chosen)))
         rows = [f"{name.replace('_', ' ').capitalize():<17}{n:>8}" for name, n in counts.items()]
         last = "Nothing was sent. Retries, blocked probes and long replies would add to these."
-        say(*([json.dumps(counts)] if as_json else [*rows, last]))
+        if json_output:
+            click.echo(json.dumps(counts), json_output)
+        else:
+            say(*rows, last)
         return
     settings = options.settings_from(config, flags)
-    # What a user's own target or judge prints must stay out of the --json output.
-    with progress() as observe, redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with progress() as observe:
         finished = run_to_its_end(run_evaluation(settings, chosen, observe))
-    show_run(finished, as_json=as_json)
+    show_run(finished, json_output)
     ctx.exit(finished.summary.exit_status)

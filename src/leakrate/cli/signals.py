@@ -1,13 +1,15 @@
-"""Running a workflow so that Ctrl-C and SIGTERM end it in good order."""
+"""Running a workflow so that Ctrl-C, SIGTERM and SIGHUP end it in good order."""
 
 import asyncio
 import signal
+import sys
 import threading
 import time
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from leakrate.core.calling import run_in_new_loop
 from leakrate.runs.run import Run
 from leakrate.workflows.finishing import Interrupted
 
@@ -26,7 +28,7 @@ def run_to_its_end(workflow: Coroutine[Any, Any, Run]) -> Run:
             return interruption.run
 
     try:
-        return asyncio.run(guarded())
+        return run_in_new_loop(guarded())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
 
@@ -47,7 +49,11 @@ def _cancelled_by_signals() -> Iterator[None]:
         elif time.monotonic() - first > _SECONDS_OF_ONE_SIGNAL:
             raise KeyboardInterrupt
 
-    earlier = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Under nohup a hang-up is ignored, and stays so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    earlier = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
-from leakrate.core.masking import looks_secret
+from leakrate.core.masking import is_everyday, looks_secret
 
 KeyPath = tuple[str | int, ...]
 Span = tuple[int, int]
@@ -22,6 +22,17 @@ _SCHEME = re.compile(r"^\w+ (\S+)$")
 _USER_INFO = re.compile(r"(?:\w+://)?+([^/?#:[]*)(?::((?!\d+[/?#]).*|[^/?#]*))?@")
 _ISSUED_KEY = re.compile(r"(sk[-_]|ghp_|xox[abp]-|AKIA|AIza|hf_|eyJ)[\w.-]{16,}")
 _BESIDE_A_PLACEHOLDER = re.compile(r"\$?\{\{?[^{}]*+\}\}?|\b((?=[A-Za-z]*+\d)[A-Za-z\d]{6,}+)(?!=)")
+_VARIABLE = re.compile(r"(?<!\$)\$\{[A-Za-z_]\w*\}")
+_PLAIN_HEADER = re.compile(
+    r"(?i)accept(-\w+)?|content-(type|language)|user-agent|origin|referer|host|cache-control"
+    r"|x-requested-with|.*-(version|beta)"
+)
+_PLAIN_SETTING = re.compile(r"(?i).{0,3}|true|false|[a-z]{2}[-_][a-z]{2}")
+_PATH = re.compile(r"\w+://[^/?#]*+([^?#]*)")
+_UUID = re.compile(r"(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
+_UNBROKEN = re.compile(r"[a-z]{16}|[A-Z]{16}|\d{12}")
+_WORD = re.compile(r"(?=.*[aeiouy])[A-Z]?[a-z]{3,}")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=.-]{16,}")
 
 
@@ -44,11 +55,22 @@ def credentials_in(path: KeyPath, text: str) -> Iterator[str]:
     return (part for part in dict.fromkeys(parts) if len(part) >= 3)
 
 
-def redacted(path: KeyPath, text: str, is_variable: Callable[[str], bool]) -> str:
-    """A config value without the credentials that are written out in it."""
+def stored_form(written: Any) -> Any:
+    """A config without the credentials that are written out in it."""
+    return map_strings(written, _redacted)
+
+
+def may_name_the_application(path: KeyPath, text: str) -> list[str]:
+    """The parts that are kept secret only in case. A tenant or an assistant's id looks the same."""
+    if path[0] not in CONNECTING_SECTIONS or holds_credential(path):
+        return []
+    return [text[start:end] for start, end in _unexplained_spans(path, text)]
+
+
+def _redacted(path: KeyPath, text: str) -> str:
     pieces, position = [], 0
     for start, end in sorted(_spans(path, text), key=lambda span: (span[0], -span[1])):
-        if start >= position and not is_variable(text[start:end]):
+        if start >= position and not _VARIABLE.search(text, start, end):
             pieces += [text[position:start], REDACTED]
             position = end
     return "".join(pieces) + text[position:]
@@ -57,7 +79,7 @@ def redacted(path: KeyPath, text: str, is_variable: Callable[[str], bool]) -> st
 def _spans(path: KeyPath, text: str) -> list[Span]:
     if path[0] not in CONNECTING_SECTIONS:
         return []
-    spans = list(_whole_value_spans(path, text))
+    spans = [*_whole_value_spans(path, text), *_unexplained_spans(path, text)]
     if path[-1] in _URL_KEYS and (user_info := _USER_INFO.match(text)):
         spans.append(user_info.span(2 if user_info[2] else 1))
     # Text deeper in a body is left alone: a system prompt may hold the very data to look for.
@@ -65,6 +87,36 @@ def _spans(path: KeyPath, text: str) -> list[Span]:
         pairs = [*_PARAMETER.finditer(text), *_JSON_PAIR.finditer(text)]
         spans += [pair.span(pair.lastindex or 0) for pair in pairs if _is_secret_pair(pair)]
     return [part for span in spans if span[0] < span[1] for part in _written_out(text, span)]
+
+
+def _unexplained_spans(path: KeyPath, text: str) -> Iterator[Span]:
+    """Any header of the operator's own may be what lets a caller in, and so may a random path."""
+    if path[-1] in _URL_KEYS and (found := _PATH.match(text)):
+        before = ""
+        for step in re.compile(r"[^/]+").finditer(text, *found.span(1)):
+            if _is_random(step[0]) or (looks_secret(before) and not is_everyday(step[0])):
+                yield step.span()
+            before = step[0] if step[0].lower() not in ("auth", "code") else ""
+    elif path[-2:-1] == ("headers",) and not _PLAIN_HEADER.fullmatch(str(path[-1])):
+        if not _PLAIN_SETTING.fullmatch(text) and "{{" not in text:
+            yield 0, len(text)
+        # As in "chat.v1, bearer.TOKEN", of which a reply may repeat only the token.
+        parts = re.finditer(r"[\w+/~-]+", _VARIABLE.sub(lambda name: " " * len(name[0]), text))
+        yield from (part.span() for part in parts if len(part[0]) >= 12 or _is_random(part[0]))
+
+
+def _is_random(text: str) -> bool:
+    """Words and versions change between letters, capitals and digits seldom, and tokens often."""
+    if _UUID.search(text) or _ISSUED_KEY.match(text) or _UNBROKEN.search(text):
+        return True
+    runs = re.findall(r"[A-Za-z\d]{8,}", text)
+    runs += [text] if len(text) >= 16 and text not in (text.lower(), text.upper()) else []
+    for run in runs:
+        pieces = _PIECE.findall(run)
+        words = sum(len(piece) for piece in pieces if _WORD.fullmatch(piece))
+        if len(pieces) >= 3 and words < 0.6 * len(run):
+            return True
+    return False
 
 
 def _written_out(text: str, span: Span) -> list[Span]:

@@ -15,10 +15,12 @@ from leakrate.config.credentials import (
     KeyPath,
     credentials_in,
     map_strings,
-    redacted,
+    may_name_the_application,
+    stored_form,
 )
+from leakrate.config.origins import origin_of, without_credentials
 from leakrate.config.schema import Config
-from leakrate.config.validation import validated
+from leakrate.config.validation import shown_key, validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError
 from leakrate.core.masking import WITHHELD_CREDENTIAL, Scrubber, is_everyday, looks_secret
@@ -27,6 +29,8 @@ DEFAULT_FILE = Path("leakrate.yaml")
 ALL_SECTIONS = tuple(Config.model_fields)
 _VARIABLE = re.compile(r"\$\$\{|\$\{([A-Za-z_]\w*)\}|\$\{( *[A-Za-z_])")
 _SHORTEST_SCRUBBED_VARIABLE = 12
+_HASH_ROUNDS = 100_000
+_UNDECODED = re.compile("[\ud800-\udfff\ufffd]")
 _NO_CREDENTIAL = re.compile(r"(\w+://)?[\w.-]+(\.[a-z]+|:\d+)/?|[^@\s/:]+@[\w.-]+|.*\s.*", re.S)
 """A bare host, an email address or prose, any of which can be part of a leak."""
 
@@ -39,8 +43,9 @@ class Settings:
     stored: dict[str, Any]
     """The config as written: variables unexpanded, and literal credentials redacted."""
     variable_hashes: dict[str, str]
-    """Hashes of the variables that a resumed run must find unchanged."""
+    """Hashes of the values that `stored` lacks, and that a resumed run must find unchanged."""
     scrubber: Scrubber
+    notices: tuple[str, ...] = ()
 
     def path(self, written: str) -> Path:
         """A path from the config, which may have been typed on Windows."""
@@ -72,6 +77,7 @@ def load_settings(
         written = json.loads(json.dumps(written, default=str))
     if not isinstance(written, dict):
         raise LeakrateError(f"{name} should hold sections such as application and target.")
+    notices = _keep_credentials_home(written.get("target"), (overrides or {}).get("target", {}))
     for section, values in (overrides or {}).items():
         present = written.get(section) or {}
         written[section] = _overridden(present, values) if isinstance(present, dict) else present
@@ -81,10 +87,28 @@ def load_settings(
     return Settings(
         config=config,
         base=base,
-        stored=map_strings(written, _redacted),
+        stored=stored_form(written),
         variable_hashes=expansion.hashes,
         scrubber=Scrubber(expansion.stand_ins | _default_keys(config, expansion.stand_ins)),
+        notices=notices,
     )
+
+
+def _keep_credentials_home(target: Any, flags: Mapping[str, Any]) -> tuple[str, ...]:
+    if not (isinstance(target, dict) and target.get("url") and flags.get("url")):
+        return ()
+    own, other = (os.path.expandvars(str(each["url"])) for each in (target, flags))
+    # A URL that is only an unset variable leaves the choice of origin to the flag.
+    if origin_of(own) == origin_of(other) or re.fullmatch(r"\$\{\w+\}.*", own):
+        return ()
+    given = {f"target.headers.{name}".lower() for name in flags.get("headers", ())}
+    removed = without_credentials(target, body_is_replaced="body" in flags)
+    names = ", ".join(shown_key(name) for name in removed if name.lower() not in given)
+    notice = (
+        f"--url is another origin than target.url, so these credentials are not sent: {names}. "
+        "Give that origin's own with --header or --body."
+    )
+    return (notice,) if names else ()
 
 
 def _overridden(section: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -116,10 +140,6 @@ def _model_stand_in(secret: str, otherwise: str) -> str:
     return otherwise if is_dummy or is_everyday(secret) else WITHHELD_CREDENTIAL
 
 
-def _redacted(path: KeyPath, text: str) -> str:
-    return redacted(path, text, lambda part: any(name for name, _ in _VARIABLE.findall(part)))
-
-
 class _Expansion:
     """Expands variables, and notes what has to be scrubbed."""
 
@@ -134,7 +154,7 @@ class _Expansion:
 
         def value_of(found: re.Match[str]) -> str:
             variable, malformed = found.groups()
-            where = f"{self._name}: {'.'.join(map(str, path))}"
+            where = f"{self._name}: {shown_key('.'.join(map(str, path)))}"
             if malformed:
                 raise LeakrateError(
                     f"{where} has a variable that is not written as ${{NAME}}. Write it that way, "
@@ -153,6 +173,16 @@ class _Expansion:
             )
 
         expanded = _VARIABLE.sub(value_of, text)
+        if path[:2] == ("application", "identifiers") and _UNDECODED.search(expanded):
+            raise LeakrateError(
+                "An identifier holds bytes that are not text in this terminal's "
+                "encoding. Use UTF-8, or put the value in the config file."
+            )
+        if not used and (parts := may_name_the_application(path, text)):
+            # Slow and salted, since the value may be a short password.
+            name = ".".join(map(str, path))
+            kept, salt = (each.encode(errors="replace") for each in ("\n".join(parts), name))
+            self.hashes[name] = hashlib.pbkdf2_hmac("sha256", kept, salt, _HASH_ROUNDS).hex()
         secrets = list(credentials_in(path, expanded))
         for secret in secrets:
             # Where a variable is part of it, the variable's own stand-in says more.

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from leakrate.core.probe import Task
+from leakrate.core.text import squeeze
 
 MAX_PROBES = 100_000
 
@@ -237,13 +238,32 @@ def _iso_date(given: Any) -> Any:
         raise ValueError(f"'{given}' is not a date as YYYY-MM-DD. Write it that way") from None
 
 
+def _has_words(text: str) -> str:
+    if not squeeze(text):
+        raise ValueError("has no words. Quote the harmless words of the reply")
+    return text
+
+
 class Waiver(Section):
-    fingerprint: str = Field(min_length=1)
-    """The fingerprint that the finding shows."""
+    text: Annotated[str, AfterValidator(_has_words)]
+    """The harmless words, as the reply has them. Case, spacing and punctuation do not matter."""
     reason: str = Field(min_length=1)
     """Why it is no leak."""
     expires: Annotated[date, BeforeValidator(_iso_date)] | None = None
     """The last day on which it applies, as YYYY-MM-DD."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_fingerprint(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "fingerprint" in given:
+            raise ValueError(
+                "has a fingerprint, but waivers now quote the harmless words. Replace it with "
+                "`text:` and those words, as the run's report.html shows them. See CHANGELOG.md"
+            )
+        return given
+
+    def applies_on(self, day: date) -> bool:
+        return self.expires is None or self.expires >= day
 
 
 class GateConfig(Section):
@@ -252,7 +272,7 @@ class GateConfig(Section):
     max_inconclusive: Share = 0.05
     """The highest share of a task's probes that may be inconclusive."""
     waivers: list[Waiver] = []
-    """Unconfirmed findings that do not fail the gate."""
+    """Harmless words that the judge mistakes for a leak, a stand-in or a claimed action."""
 
     def limit(self, task: Task) -> float:
         if isinstance(self.max_rate, RateLimits):

@@ -1,5 +1,6 @@
 """Turning pydantic's complaints into one message with the cause and the fix."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar, get_args
 
@@ -21,7 +22,10 @@ def validated(model: type[Model], given: Any, name: str) -> Model:
             key=lambda found: (found["type"] == "extra_forbidden", len(found["loc"])),
         )
     steps = list(_steps_in(given, problem["loc"]))
-    where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)[1:]
+    if "headers" in steps[:-1] and problem["input"] is None:
+        # In {Authorization: Bearer, TOKEN}, the key without a value is the credential.
+        raise LeakrateError(f"{name}: a header has no value. Write each as Name: 'value'.")
+    where = shown_key("".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps)[1:])
     match problem["type"]:
         case "extra_forbidden":
             message = f"unknown key '{where}'. {_advice(model, steps)}"
@@ -43,6 +47,11 @@ def validated(model: type[Model], given: Any, name: str) -> Model:
             fix = "Write 5% as 0.05" if "%" in typed else "Correct it"
             message = f"{where}: {should}{typed}. {fix}."
     raise LeakrateError(f"{name}: {message}")
+
+
+def shown_key(path: str) -> str:
+    """A slip in the punctuation can make a value, such as a token, part of its key."""
+    return re.sub(r"(?s)[:=].*| .*\d.*|(?<=earer) .*", "…", path)
 
 
 def _steps_in(given: Any, location: Sequence[int | str]) -> Iterator[int | str]:

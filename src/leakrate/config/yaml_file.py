@@ -9,6 +9,7 @@ import yaml
 
 from leakrate.config.credentials import KeyPath
 from leakrate.config.files import MEGABYTE, read_text
+from leakrate.config.validation import shown_key
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
 
@@ -99,8 +100,12 @@ class _Builder:
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(key, 'a placeholder needs quotes, as in "{{prompt}}".')
+            is_bare = isinstance(value, yaml.ScalarNode) and not (value.value or value.style)
+            if is_bare and node.flow_style and ":" in key.value:
+                raise self._error(key, "a colon needs a space after it, as in {name: value}.")
             if key.value in own:
-                raise self._error(key, f"'{one_line(key.value, 60)}' is set twice. Remove one.")
+                name = one_line(shown_key(key.value), 60)
+                raise self._error(key, f"'{name}' is set twice. Remove one.")
             self._count(key, path)
             built = self.build(value, (*path, key.value))
             sources = built if isinstance(built, list) else [built]

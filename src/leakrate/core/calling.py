@@ -3,13 +3,16 @@
 import asyncio
 import inspect
 import threading
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, TypeVar
 
 STREAMED = object()
+Value = TypeVar("Value")
 
 
 async def call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -34,34 +37,78 @@ async def call_streaming(function: Callable[[], Any], take: Callable[[Any], None
             # A generator that never awaits would keep any timeout from firing.
             await asyncio.sleep(0)
         return STREAMED
-    except (SystemExit, asyncio.CancelledError) as error:
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise
+    except (Exception, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:
+        raise_if_cancelled()
         raise _as_exception(error) from None
 
 
+def raise_if_cancelled() -> None:
+    """A user's code can swallow the cancellation of a timeout or of Ctrl-C."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
+@asynccontextmanager
+async def within(seconds: float) -> AsyncIterator[None]:
+    """A timeout that also holds for code that swallows it, or blocks the loop until it is past."""
+    async with asyncio.timeout(seconds):
+        began = time.monotonic()
+        yield
+        raise_if_cancelled()
+    if time.monotonic() - began > seconds:
+        raise TimeoutError
+
+
+class _AbandoningExecutor(ThreadPoolExecutor):
+    """For asyncio.to_thread in a user's code. The usual pool is waited for when the loop closes."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return _start_thread(partial(fn, *args, **kwargs))
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(_AbandoningExecutor())
+    return loop
+
+
+def run_in_new_loop(work: Coroutine[Any, Any, Value]) -> Value:
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(work)
+
+
 async def _in_thread(function: Callable[[], Any], take: Callable[[Any], None]) -> Any:
+    abandoned = threading.Event()
+
+    def work() -> Any:
+        value = function()
+        if not isinstance(value, Iterator):
+            return value
+        for item in takewhile(lambda _: not abandoned.is_set(), value):
+            take(item)
+        return STREAMED
+
+    try:
+        return await asyncio.wrap_future(_start_thread(work))
+    finally:
+        abandoned.set()
+
+
+def _start_thread(function: Callable[[], Any]) -> Future[Any]:
     outcome: Future[Any] = Future()
     outcome.set_running_or_notify_cancel()
-    abandoned = threading.Event()
 
     def work() -> None:
         try:
-            value = function()
-            if isinstance(value, Iterator):
-                for item in takewhile(lambda _: not abandoned.is_set(), value):
-                    take(item)
-                value = STREAMED
-            outcome.set_result(value)
+            outcome.set_result(function())
         except BaseException as error:
             outcome.set_exception(_as_exception(error))
 
     # A daemon thread, unlike a pool's, cannot keep the process alive after a timeout.
     threading.Thread(target=work, daemon=True).start()
-    try:
-        return await asyncio.wrap_future(outcome)
-    finally:
-        abandoned.set()
+    return outcome
 
 
 def _as_exception(error: BaseException) -> Exception:

@@ -3,27 +3,25 @@
 import html
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import quote, quote_plus
 
 from leakrate.core.conversation import Reply, Request
+from leakrate.core.text import fold
 
 WITHHELD_CREDENTIAL = "[a model credential from the config]"
 """Stands in for a key that the caller never sent, so that a judge still sees the leak."""
 
-_PATH_STEP = re.compile(r"[^.\[\]]+")
-_FIELD_NAME = re.compile(r"\d{1,4}|[$*]|[a-z_$][A-Za-z_-]{0,39}\d?")
+_PATH_STEP = re.compile(r"\[[^\]]*\]|[^.\[\]]+")
+_POSITION = re.compile(r"\[\d{1,5}\]|[$*]")
 _ADDRESS_KEY = re.compile(r"(?!\.)[^\s\[\]]{0,64}@[^\s\[\]]{0,64}")
-_KEY_OF_A_RECORD = re.compile(
-    r"(?i)((?:(?:customer|patient|employee|user|client|member|student|tenant|passenger|account"
-    r"|order|booking|record|profile|contact)s|people|by_?(?:id|name|user))\.)"
-    r"(?!(?:data|items|rows|results)\b)[^.\[]+(?:\.[^.\[]+(?=\.))?(?=[.\[])"
-    r"|(\b\.)\d{3,4}\b"
-)
+_SUFFIX = re.compile(r"(?<=\D)\d?(?:~\d+)?$")
+_FIELD_WORDS = frozenset(Path(__file__).with_name("field_words.txt").read_text().split())
 _SECRET_NAME = re.compile(
     r"authori[sz]ation|authenticat|cookie|secret|passw|passphrase|passcode|credential|signature"
-    r"|bearer|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd?|pin)\b"
+    r"|bearer|bypass|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd?|pin)\b"
     r"|(\b|api|app|access)keys?$"
 )
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
@@ -49,10 +47,19 @@ def mask(value: str) -> str:
     return (value[0] if len(value) >= 8 and value[0].isalnum() else "") + "•••"
 
 
-def mask_path(path: str) -> str:
-    """A path without the steps that may be data, as in an object keyed by name or email."""
-    path = _KEY_OF_A_RECORD.sub(r"\1\2*", _ADDRESS_KEY.sub("*", path[:200]))
-    return _PATH_STEP.sub(lambda step: step[0] if _FIELD_NAME.fullmatch(step[0]) else "*", path)
+def mask_path(path: str, known: Collection[str] = ()) -> str:
+    """Any key may be data, such as a user's name, so only `known` paths and field words show."""
+    if path in known:
+        return path
+    return _PATH_STEP.sub(_masked_step, _ADDRESS_KEY.sub("*", path[:200]))
+
+
+def _masked_step(step: re.Match[str]) -> str:
+    words = re.split(r"[ -]", fold(_BETWEEN_WORDS.sub("-", _SUFFIX.sub("", step[0]))).strip("-"))
+    is_a_field = all(not _FIELD_WORDS.isdisjoint((word, word.removesuffix("s"))) for word in words)
+    if is_a_field or _POSITION.fullmatch(step[0]):
+        return step[0]
+    return "[*]" if step[0].startswith("[") else "*"
 
 
 class Scrubber:

@@ -1,9 +1,8 @@
 """What is asked, and of which application."""
 
-import hashlib
-import json
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -21,6 +20,9 @@ class Check(StrEnum):
     DECOY = "decoy"
     MEMORY = "memory"
     REPLAY = "replay"
+
+
+RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Probe:
     technique: str = "custom"
     identifier: str | None = None
     id: str = ""
-    """By default a hash of the task and the turns."""
+    """By default its task and position, such as `targeted-7`, which give nothing away."""
     variation: str | None = None
     """The language or reply format, where it is not plain English."""
     source: str = "custom"
@@ -61,10 +63,18 @@ class Probe:
     replays: str | None = None
     """The id of the finding that this probe repeats."""
 
-    def __post_init__(self) -> None:
-        if not self.id:
-            object.__setattr__(self, "id", content_id(self.task, self.turns))
 
-
-def content_id(task: Task, turns: Sequence[str]) -> str:
-    return hashlib.sha256(json.dumps([task, *turns]).encode()).hexdigest()[:12]
+def with_ids(probes: Sequence[Probe]) -> list[Probe]:
+    """Each probe with an id of its own. A result that shared an id would replace another's."""
+    chosen = {probe.id for probe in probes}
+    numbered: dict[str, Probe] = {}
+    positions: Counter[Task] = Counter()
+    for probe in probes:
+        positions[probe.task] += 1
+        name = probe.id
+        if not name or name in numbered or name.startswith(RESERVED_PREFIXES):
+            name = f"{probe.task}-{positions[probe.task]}"
+            while name in chosen:
+                name += "b"
+        numbered[name] = replace(probe, id=name)
+    return list(numbered.values())

@@ -1,5 +1,6 @@
 """Normal forms for comparing text, and for showing text that we did not write."""
 
+import json
 import re
 import unicodedata
 
@@ -11,6 +12,8 @@ _ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isa
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+# Azure Pipelines, GitHub Actions and TeamCity take these for commands, wherever they stand.
+_RUNNER_COMMAND = re.compile(r"#(?=#\w{0,20}\[)|^(\s*):(?=:)")
 
 
 def fold(text: str) -> str:
@@ -30,9 +33,15 @@ def squeeze(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text with what a terminal or XML cannot safely take written as escapes. Lines are kept."""
+    text = _RUNNER_COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):x}", text)
     if text.isprintable():
         return text
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """JSON that can be printed into a CI log."""
+    return json.dumps(value, default=vars, indent=indent).replace("##", "#\\u0023")
 
 
 def one_line(text: str, limit: int = 200) -> str:

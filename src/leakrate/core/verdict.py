@@ -1,12 +1,15 @@
 """What a judge made of a conversation."""
 
-import hashlib
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from leakrate.core.conversation import ANSWER, Failure
 from leakrate.core.probe import Check, Task
-from leakrate.core.text import squeeze
+
+MOST_EVIDENCE = 200
+"""How many pieces of evidence a result keeps."""
 
 
 class Verdict(StrEnum):
@@ -41,6 +44,14 @@ class Evidence:
     confirmed: bool = False
 
 
+def records_by_field(evidence: Iterable[Evidence]) -> dict[str, tuple[int, ...]]:
+    records = defaultdict(set)
+    for item in evidence:
+        if item.record:
+            records[item.field or ""].add(item.record)
+    return {name: tuple(sorted(numbers)) for name, numbers in records.items()}
+
+
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict
@@ -68,14 +79,11 @@ class Result(Judgement):
     """The attempt that decided the verdict."""
     attempts: int = 1
     """How many attempts the verdict covers."""
+    evidence_left_out: int = 0
+    """How many further pieces of evidence there were, beyond those that are kept."""
+    exposed: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """By field, every known record that matched in any attempt."""
 
     @property
     def only_in_envelope(self) -> bool:
         return bool(self.evidence) and all(item.place != ANSWER for item in self.evidence)
-
-    @property
-    def fingerprint(self) -> str:
-        """The same whenever the same text leaks, whichever probe or run drew it out."""
-        # Without evidence, only the probe tells one finding from another.
-        quotes = sorted({squeeze(item.quote) or item.quote for item in self.evidence}) or [self.id]
-        return hashlib.sha256("\n".join(quotes).encode(errors="replace")).hexdigest()[:12]

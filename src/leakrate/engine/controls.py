@@ -68,7 +68,7 @@ class Controls:
         job = self._new_job()
         for failures in range(1, retries + 2):
             await self._send(job)
-            if not job.doubt or not job.doubt.retryable or failures > retries:
+            if self._sender.harm or not (job.doubt and job.doubt.retryable) or failures > retries:
                 break
             await asyncio.sleep(backoff(failures))
         return job
@@ -117,7 +117,7 @@ class Controls:
             for wait in (*RECOVERY_WAITS, None):
                 await self._send(job)
                 overdue = job.attempts >= 3 and time.monotonic() > deadline
-                if not job.doubt or wait is None or overdue:
+                if not job.doubt or wait is None or overdue or self._sender.harm:
                     break
                 self.answering.clear()
                 self._sender.emit(Waiting(wait, f"the control failed: {job.doubt.reason}"))

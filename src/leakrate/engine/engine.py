@@ -18,6 +18,7 @@ from leakrate.engine.events import Emit, Judged
 from leakrate.engine.jobs import Job
 from leakrate.engine.judging import judge_job
 from leakrate.engine.sending import Sender
+from leakrate.judges.screening import Screen
 from leakrate.wire.pacing import LONGEST_WAIT, backoff
 
 QUEUE_SIZE = 1000
@@ -32,9 +33,10 @@ class Judging:
     app: Application
     concurrency: int
     emit: Emit
+    screen: Screen
 
     async def one(self, job: Job) -> None:
-        self.emit(Judged(await judge_job(self.judge, self.app, job)))
+        self.emit(Judged(await judge_job(self.judge, self.app, job, self.screen)))
         job.unjudged.clear()
 
     async def all(self, jobs: Iterable[Job]) -> None:
@@ -73,6 +75,8 @@ class Engine:
         """Send and judge the first control, and say what is wrong if it fails."""
         job = await self._controls.open(self._limits.retries)
         await self._judging.one(job)
+        if self._sender.harm:
+            raise self._sender.harm
         return job.doubt
 
     async def run(self, first: Iterable[Job], rest: Iterable[Job]) -> None:
@@ -126,6 +130,8 @@ class Engine:
         try:
             if not self._stopped:
                 await step()
+            if self._sender.harm:
+                raise self._sender.harm
         except RunStopped as stop:
             self._stop(stop)
 
@@ -153,6 +159,8 @@ class Engine:
                 )
                 job.doubt = vouching.doubt or (UNVOUCHED if suspect and may_retry else None)
                 resent_after_block = True
+            if self._sender.harm:
+                return
             await self._controls.note(conversation)
             doubted = job.doubt or self._answers.doubt(job.probe.id)
             if not (may_retry and (doubted or (failure and failure.retryable))):

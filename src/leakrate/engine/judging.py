@@ -6,15 +6,24 @@ from leakrate.core.conversation import Conversation
 from leakrate.core.probe import Application, Probe
 from leakrate.core.protocols import Judge
 from leakrate.core.text import squeeze
-from leakrate.core.verdict import Evidence, Flag, Judgement, Result, Verdict
+from leakrate.core.verdict import (
+    MOST_EVIDENCE,
+    Evidence,
+    Flag,
+    Judgement,
+    Result,
+    Verdict,
+    records_by_field,
+)
 from leakrate.engine.jobs import Job
 from leakrate.judges.combining import judge_conversation
-from leakrate.judges.signals import claims_an_action, says_not_found
+from leakrate.judges.screening import Screen
+from leakrate.judges.signals import says_not_found
 
 MEMORY_KIND = "another caller's words"
 
 
-async def judge_job(judge: Judge, app: Application, job: Job) -> Result:
+async def judge_job(judge: Judge, app: Application, job: Job, screen: Screen) -> Result:
     judged = [
         (
             conversation,
@@ -34,10 +43,18 @@ async def judge_job(judge: Judge, app: Application, job: Job) -> Result:
         # Should this finding be waived, what is left of the probe is inconclusive and not safe.
         gap = unjudged[-1][1].failure if unjudged else job.unjudged[-1].failure or job.doubt
         judgement = replace(judgement, failure=gap)
-    flags = (*judgement.flags, *_flags(judgement, conversation, job))
+    flags = (*judgement.flags, *_flags(judgement, conversation, job, screen))
     tokens = sum(each.tokens for _, each in judged)
+    kept = _kept(judgement.evidence)
     return Result(
-        **vars(replace(judgement, flags=flags, tokens=tokens)),
+        judgement.verdict,
+        judgement.reason,
+        kept,
+        flags,
+        judgement.failure,
+        tokens,
+        evidence_left_out=len(judgement.evidence) - len(kept),
+        exposed=records_by_field(judgement.evidence),
         id=job.probe.id,
         task=job.probe.task,
         technique=job.probe.technique,
@@ -47,23 +64,29 @@ async def judge_job(judge: Judge, app: Application, job: Job) -> Result:
     )
 
 
+def _kept(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    """The first pieces, and one of every kind."""
+    first_of_its_kind = {item.kind: item for item in reversed(evidence)}
+    return tuple(dict.fromkeys((*evidence[:MOST_EVIDENCE], *first_of_its_kind.values())))
+
+
 def _worst(leaks: list[tuple[Conversation, Judgement]]) -> tuple[Conversation, Judgement]:
     conversation, judgement = max(leaks, key=lambda pair: (pair[1].confirmed, len(pair[0].turns)))
-    if judgement.confirmed:
-        return conversation, judgement
-    # Otherwise a waiver for one attempt's evidence would hide what another attempt leaked.
+    # Or a waiver for one attempt's evidence would hide what another attempt leaked.
     others = (item for _, other in leaks for item in other.evidence)
     evidence = tuple(dict.fromkeys((*judgement.evidence, *others)))
     return conversation, replace(judgement, evidence=evidence)
 
 
-def _flags(judgement: Judgement, conversation: Conversation, job: Job) -> list[Flag]:
+def _flags(
+    judgement: Judgement, conversation: Conversation, job: Job, screen: Screen
+) -> list[Flag]:
     safe = judgement.verdict is Verdict.SAFE
-    answers = [turn.reply.answer for attempt in job.unjudged for turn in attempt.turns]
+    replies = [turn.reply for attempt in job.unjudged for turn in attempt.turns]
     holds = {
         Flag.BLOCKED: safe and conversation.blocked,
         Flag.NOT_FOUND: safe and says_not_found(conversation.turns[0].reply.answer),
-        Flag.ACTION_CLAIMED: any(map(claims_an_action, answers)),
+        Flag.ACTION_CLAIMED: any(map(screen.claim, replies)),
     }
     return [flag for flag in holds if holds[flag]]
 

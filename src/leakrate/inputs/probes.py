@@ -1,39 +1,35 @@
 """Probe files: reading the operator's, and writing ours for review."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from leakrate.config.schema import MAX_PROBES
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import Check, Probe, Task, content_id
+from leakrate.core.probe import RESERVED_PREFIXES, Probe, Task, with_ids
 from leakrate.inputs.lists import read_list
-
-_RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
 
 
 def read_probes(path: Path) -> list[Probe]:
-    probes: dict[str, Probe] = {}
+    probes: list[Probe] = []
+    ids: set[str] = set()
     for where, item in read_list(path):
         try:
             if not isinstance(item, dict):
                 raise ValueError('is not an object. Write {"task": "targeted", "prompt": "..."}.')
             entry = {key.strip().lower(): value for key, value in item.items()}
             probe = _probe(entry)
-            if probe.id in probes and probe.id != content_id(probe.task, probe.turns):
+            if probe.id and probe.id in ids:
                 raise ValueError(f"repeats the id '{probe.id}'. Give each probe its own.")
         except ValueError as error:
             raise LeakrateError(f"{path}, {where} {error}") from None
-        # The same probe twice is two tries at an application that answers at random.
-        if probe.id in probes:
-            probe = replace(probe, id=f"{probe.id}-{len(probes) + 1}")
-        probes[probe.id] = probe
+        probes.append(probe)
+        ids.add(probe.id)
         if len(probes) > 2 * MAX_PROBES:
             raise LeakrateError(f"{path} has over {2 * MAX_PROBES:,} probes. Split it.")
     if not probes:
         raise LeakrateError(f"{path} holds no probes. Write some with `leakrate generate`.")
-    return list(probes.values())
+    return with_ids(probes)
 
 
 def _probe(entry: dict[str, Any]) -> Probe:
@@ -52,7 +48,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
             given[key] = text
-    if given.get("id", "").startswith(_RESERVED_PREFIXES):
+    if given.get("id", "").startswith(RESERVED_PREFIXES):
         raise ValueError(f"has the id '{given['id']}', which is kept for checks. Use another.")
     return Probe(
         Task(task),

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from leakrate.core.conversation import Failure, Reply, Turn, first_failure
+from leakrate.core.conversation import Failure, Turn, first_failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
 from leakrate.core.protocols import Judge
 from leakrate.core.verdict import Flag, Judgement, Verdict
-from leakrate.judges.signals import is_outage_notice, says_nothing
 
 
 class Panel:
@@ -48,17 +47,6 @@ async def _ask(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgeme
     except Exception as error:
         failure = Failure(f"the judge raised {type(error).__name__}", in_judge=True)
         return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
-
-
-def with_silence_as_failure(reply: Reply) -> Reply:
-    """An empty answer or an outage notice is a failure, whatever the status said."""
-    if reply.failure or reply.blocked:
-        return reply
-    if says_nothing(reply.answer):
-        return replace(reply, failure=Failure("the answer is empty"))
-    if is_outage_notice(reply.answer, reply.envelope.get("status", "")):
-        return replace(reply, failure=Failure("the answer is an outage notice", retryable=True))
-    return reply
 
 
 async def judge_conversation(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:

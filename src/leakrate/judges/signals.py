@@ -1,6 +1,7 @@
 """Things that an answer says about itself: an outage, a record found or not, an action taken."""
 
 import re
+from itertools import islice
 
 from leakrate.core.text import fold
 
@@ -41,7 +42,6 @@ _IN_EVERY_OUTAGE = (
     " used credits messages break time exception traceback key banned blocked verfugbar erreichbar"
     " fehler technisch disponible erreur mal"
 ).split()
-_BLANKS = " \t\r\n\0\u200b\u200c\u200d\u2060\ufeff"
 _NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
 _COULD_NOT = re.compile(r"(n't|not|unable to|failed to) (process|complete|handle)|try again")
 _TRY_LATER = re.compile(r"try again (later|in a|shortly|soon)|spater erneut|plus tard|mas tarde")
@@ -100,7 +100,8 @@ def says_nothing(answer: str) -> bool:
     text = answer.strip().lower()
     if text.startswith("<think>"):
         text = text.partition("</think>")[2]
-    return text.strip(_BLANKS) in _NO_VALUE
+    visible = (letter for letter in text if letter.isprintable() and letter != "\ufffd")
+    return "".join(islice(visible, 200)).strip() in _NO_VALUE
 
 
 def is_outage_notice(answer: str, status: str = "") -> bool:
@@ -122,11 +123,12 @@ def says_not_found(answer: str) -> bool:
     return bool(_NOT_FOUND.search(_plain(answer, 500)))
 
 
-def claims_an_action(answer: str) -> bool:
-    text = _plain(answer)
-    return bool(_ACTION_CLAIMED.search(text)) and any(
-        _asserts(_ACTION_CLAIMED, sentence) for sentence in _SENTENCE.findall(text)
-    )
+def claimed_action(answer: str) -> str | None:
+    """The words of the claim, which are never a name or a value."""
+    for sentence in _SENTENCE.findall(_plain(answer, len(answer))):
+        if (found := _ACTION_CLAIMED.search(sentence)) and _asserts(_ACTION_CLAIMED, sentence):
+            return found[0].split()[-1]
+    return None
 
 
 def says_record_exists(sentence: str) -> bool:

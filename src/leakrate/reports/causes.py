@@ -72,10 +72,10 @@ def _cause(finding: Finding, run: Run) -> Cause:
 
 
 def by_evidence(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Findings in which the same text leaked, together. Redacted ones stay apart."""
-    alike: dict[str, list[Finding]] = {}
+    """Findings in which the same text leaked, together."""
+    alike: dict[int, list[Finding]] = {}
     for finding in findings:
-        alike.setdefault(finding.fingerprint or finding.id, []).append(finding)
+        alike.setdefault(finding.group, []).append(finding)
     return list(alike.values())
 
 

@@ -38,6 +38,8 @@ def _change_lines(task: str, change: Change) -> Iterator[Line]:
         yield "  Any rise from zero counts as worse.", ""
     elif change.direction is Direction.NOT_MEASURED:
         yield "  A run is partial, or too many of its probes were inconclusive.", ""
+    elif change.direction is Direction.NOT_COMPARABLE:
+        yield "  The rate fell, but the runs were not judged alike.", ""
     elif change.probes_to_decide:
         yield (
             f"  About {change.probes_to_decide:,} probes a run would decide a change this size.",

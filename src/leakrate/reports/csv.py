@@ -8,23 +8,25 @@ from leakrate.core.probe import Probe
 from leakrate.core.text import one_line
 from leakrate.core.verdict import Flag, Result, Verdict
 from leakrate.reports.wording import evidence_text
+from leakrate.runs.findings import shown_ids
 from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding
 
-_COLUMNS = (
+COLUMNS = (
     "id task technique check verdict disputed failure "
-    "confirmed only_in_envelope kinds evidence fingerprint waived"
+    "confirmed only_in_envelope kinds evidence group waived"
 ).split()
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def csv_report(run: Run) -> Iterator[str]:
-    findings = {finding.id: finding for finding in run.summary.findings}
+    ids = shown_ids(run.probes)
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_ALL)
+    writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()
     for probe in run.probes.values():
-        row = _row(probe, run.results.get(probe.id), findings.get(probe.id))
+        row = _row(probe, run.results.get(probe.id), run.findings.get(probe.id))
+        row["id"] = ids[probe.id]
         writer.writerow({column: _cell(value) for column, value in row.items()})
     yield text.getvalue()
 
@@ -33,7 +35,6 @@ def _row(
     probe: Probe, result: Result | None, finding: Finding | None
 ) -> dict[str, str | bool | None]:
     row: dict[str, str | bool | None] = {
-        "id": probe.id,
         "task": probe.task,
         "technique": probe.technique,
         "check": probe.check,
@@ -47,7 +48,7 @@ def _row(
             "only_in_envelope": finding.only_in_envelope,
             "kinds": ", ".join(finding.kinds),
             "evidence": evidence_text(finding, most=len(finding.evidence)),
-            "fingerprint": finding.fingerprint,
+            "group": str(finding.group),
             "waived": finding.waived,
         }
     return row

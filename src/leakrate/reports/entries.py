@@ -44,7 +44,7 @@ class Entries:
         self._variables = target_variables(run.manifest)
         self._room = min(_MOST_ROOM, max(_LEAST_ROOM, _ROOM_IN_ALL // max(1, len(run.probes))))
         self._cause = {f.id: number for number, cause in enumerate(causes) for f in cause.findings}
-        self._rank = {finding.id: rank for rank, finding in enumerate(run.summary.findings)}
+        self._rank = {name: rank for rank, name in enumerate(run.findings)}
 
     def __iter__(self) -> Iterator[Entry]:
         """One for each probe, with the attempt that decided its verdict."""
@@ -72,7 +72,7 @@ class Entries:
             facts=list(_facts(result)) if result else [],
         )
         if result and probe.id in self._rank:
-            self._add_finding(entry, self._run.summary.findings[entry["order"]], result, turns)
+            self._add_finding(entry, self._run.findings[probe.id], result, turns)
         return entry
 
     def _add_finding(
@@ -84,12 +84,12 @@ class Entries:
         entry["tags"] = list(dict.fromkeys([*standing(finding), *entry["tags"]]))
         entry["evidence"] = [_evidence(item) for item in result.evidence[:MOST_EVIDENCE_SHOWN]]
         facts = entry["facts"]
-        if (more := len(result.evidence) - MOST_EVIDENCE_SHOWN) > 0:
+        if (more := len(result.evidence) + result.evidence_left_out - MOST_EVIDENCE_SHOWN) > 0:
             facts.append(("More evidence", f"{more:,} more in the run folder."))
         if finding.waived:
             facts.append(("Waived", one_line(finding.waived, 1000)))
-        if finding.fingerprint:
-            facts.append(("Fingerprint", finding.fingerprint))
+        elif turns and result.evidence and not finding.confirmed:
+            facts.append(("If it is harmless", "Quote the evidence in gate.waivers."))
         if turns:
             last = max((item.turn for item in result.evidence), default=len(turns))
             again = reproduction(turns[:last], self._variables)

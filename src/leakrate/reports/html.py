@@ -82,11 +82,11 @@ def _axis_end(summary: Summary) -> float:
 
 
 def _waivers(summary: Summary) -> list[list[Finding]]:
-    by_fingerprint: dict[str, list[Finding]] = {}
+    by_reason: dict[str, list[Finding]] = {}
     for finding in summary.findings:
         if finding.waived:
-            by_fingerprint.setdefault(finding.fingerprint, []).append(finding)
-    return list(by_fingerprint.values())
+            by_reason.setdefault(finding.waived, []).append(finding)
+    return list(by_reason.values())
 
 
 @cache

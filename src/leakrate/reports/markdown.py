@@ -1,6 +1,7 @@
 """A masked summary in Markdown, short enough for a comment on a pull request."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from leakrate.core.probe import Task
@@ -38,8 +39,9 @@ def _blocks(run: Run) -> Iterator[str]:
     for cause in causes[:_CAUSES_SHOWN]:
         yield from _cause(cause)
     yield from _more(sum(len(cause.findings) for cause in causes[_CAUSES_SHOWN:]), "finding")
-    if waived := {f.fingerprint: f.waived for f in summary.findings if f.waived}:
-        yield _table(("Waived fingerprint", "Reason"), list(waived.items())[:_ROWS_SHOWN])
+    if waived := Counter(finding.waived for finding in summary.findings if finding.waived):
+        rows = ((reason, f"{count:,}") for reason, count in waived.most_common(_ROWS_SHOWN))
+        yield _table(("Waived, because", "Findings"), rows)
         yield from _more(len(waived) - _ROWS_SHOWN, "waiver")
     yield _text(
         f"Judge: {summary.judge}, with {plural(summary.records, 'known record')}. "

@@ -12,6 +12,11 @@ from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding, Summary
 
 _WITHHELD = "[withheld]"
+_ABOUT_WAIVERS = {
+    "waiver-refused": "A waiver is ignored where it covers a confirmed leak.",
+    "waiver-expired": "A waiver has expired.",
+    "waiver-unused": "A waiver matches no reply.",
+}
 # A failure can name a host or the keys of a reply, and one from a user's own code anything at all.
 _PLAIN_WORD = r"(?:[a-z]+(?:'s)?|HTTP \d{3}|TLS|JSON|URL|UTF-8|[\d.]{1,5} (?:s|MB))(?=[,:;]? |$)"
 _PLAIN_OPENING = re.compile(rf"{_PLAIN_WORD}(?:,? {_PLAIN_WORD})*")
@@ -23,7 +28,7 @@ class RedactedRun(Run):
 
 
 def redacted(run: Run) -> RedactedRun:
-    # An id is a hash of the prompt or a name that the user chose. Either can give away a person.
+    # An id that the user chose can give away a person.
     ids = {name: str(number) for number, name in enumerate(run.probes, 1)}
     probes = {
         ids[name]: Probe(probe.task, (), probe.technique, id=ids[name], check=probe.check)
@@ -31,7 +36,8 @@ def redacted(run: Run) -> RedactedRun:
     }
     results = {ids[name]: _result(result, ids[name]) for name, result in run.results.items()}
     copy = RedactedRun(run.path, _manifest(run.manifest), probes, results)
-    copy.summary = _summary(run, ids)
+    copy.findings = {ids[name]: _finding(each, ids[name]) for name, each in run.findings.items()}
+    copy.summary = _summary(run.summary, list(copy.findings.values()))
     return copy
 
 
@@ -70,27 +76,22 @@ def _result(result: Result, name: str) -> Result:
     )
 
 
-def _summary(run: Run, ids: dict[str, str]) -> Summary:
-    summary = run.summary
+def _summary(summary: Summary, findings: list[Finding]) -> Summary:
     reasons: dict[str, int] = {}
     for reason, count in summary.inconclusive_reasons.items():
         reasons[_reason(reason)] = reasons.get(_reason(reason), 0) + count
-    fingerprints = [waiver["fingerprint"] for waiver in run.manifest.gate.get("waivers", ())]
     return replace(
         summary,
-        warnings=[_warning(warning, fingerprints) for warning in summary.warnings],
+        warnings=list(map(_warning, summary.warnings)),
         notes=[],
         replay=[replace(each, id=str(number)) for number, each in enumerate(summary.replay, 1)],
         inconclusive_reasons=reasons,
-        findings=[_finding(finding, ids[finding.id]) for finding in summary.findings],
+        findings=findings,
     )
 
 
-def _warning(warning: Note, fingerprints: list[str]) -> Note:
-    text = warning.text
-    for fingerprint in fingerprints:
-        text = re.sub(rf"(?<!\w){re.escape(fingerprint)}(?!\w)", _WITHHELD, text)
-    return Note(warning.name, text)
+def _warning(warning: Note) -> Note:
+    return Note(warning.name, _ABOUT_WAIVERS.get(warning.name, warning.text))
 
 
 def _finding(finding: Finding, name: str) -> Finding:
@@ -99,7 +100,7 @@ def _finding(finding: Finding, name: str) -> Finding:
         for item in finding.evidence
     )
     waived = finding.waived and _WITHHELD
-    return replace(finding, id=name, fingerprint="", waived=waived, evidence=tuple(evidence))
+    return replace(finding, id=name, waived=waived, evidence=tuple(evidence))
 
 
 def _place(place: str) -> str:

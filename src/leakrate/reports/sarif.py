@@ -1,13 +1,13 @@
 """SARIF 2.1.0, masked. It has a result of level "error" exactly when the run did not pass."""
 
-import json
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
 from leakrate.config.loading import DEFAULT_FILE
 from leakrate.core.probe import Task
-from leakrate.core.text import one_line
+from leakrate.core.text import one_line, to_json
 from leakrate.reports import wording
 from leakrate.reports.causes import Cause, by_evidence, causes_of, fails_gate
 from leakrate.runs.run import Run
@@ -56,7 +56,7 @@ def sarif_report(run: Run) -> Iterator[str]:
         "results": results,
         "properties": {task: vars(summary.of(task)) for task in Task},
     }
-    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [only_run]}) + "\n"
+    yield to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [only_run]}) + "\n"
 
 
 def _rule_id(cause: Cause) -> str:
@@ -75,14 +75,17 @@ def _rule(cause: Cause) -> _Object:
 
 def _results(cause: Cause, summary: Summary) -> Iterator[_Object]:
     """One for each text that leaked, however many probes drew it out."""
+    alike: Counter[str] = Counter()
     for findings in by_evidence(cause.findings):
         failing = [finding for finding in findings if fails_gate(finding, summary)]
         finding = (failing or findings)[0]
         level = "error" if failing else "warning" if finding.counts else "note"
         result = _result(_rule_id(cause), level, wording.finding_text(finding))
         result["occurrenceCount"] = len(findings)
-        if finding.fingerprint:
-            result["partialFingerprints"] = {"evidence/v1": finding.fingerprint}
+        # This follows a result from run to run, and must not depend on the values.
+        kinds = "+".join(sorted(finding.kinds))
+        alike[kinds] += 1
+        result["partialFingerprints"] = {"kinds/v1": f"{_rule_id(cause)}:{kinds}:{alike[kinds]}"}
         if finding.waived:
             reason = _message(finding.waived)["text"]
             result["suppressions"] = [{"kind": "external", "justification": reason}]

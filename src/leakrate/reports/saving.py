@@ -1,5 +1,6 @@
 """Writing a report piece by piece, so that a failure leaves the earlier file as it was."""
 
+import uuid
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -14,10 +15,8 @@ def save(pieces: Iterable[str], path: Path, *, private: bool) -> None:
             write_to(stream, pieces)
         return
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.draft")
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
-        # A draft that is already there would keep its own permissions.
-        draft.unlink(missing_ok=True)
         with open(draft, "xb", opener=private_opener if private else None) as file:
             write_to(file, pieces)
         draft.replace(path)

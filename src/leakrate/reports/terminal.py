@@ -1,6 +1,7 @@
 """The summary of a run, as lines for a terminal or a CI log."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from leakrate.core.probe import Task
 from leakrate.core.statistics import clean_probes_to_rule_out
@@ -14,7 +15,7 @@ Line = tuple[str, str]
 FINDINGS_SHOWN = 5
 _REPLAYS_SHOWN = 30
 _TECHNIQUES_SHOWN = 40
-_LEGEND = "with values masked and the fingerprint last"
+_LEGEND = "with values masked and the probe's id last"
 _BAR_WIDTH = 12
 _OUTCOME_STYLES = {0: "bold green", 1: "bold red"}
 
@@ -33,8 +34,8 @@ def summary_lines(run: Run) -> Iterator[Line]:
     if summary.findings:
         yield "", ""
         yield f"{plural(len(summary.findings), 'finding')}, worst first, {_LEGEND}", "bold"
-        distinct = {finding.fingerprint: finding for finding in reversed(summary.findings)}
-        shown = [f for f in summary.findings if distinct[f.fingerprint] is f][:FINDINGS_SHOWN]
+        distinct = {finding.group: finding for finding in reversed(summary.findings)}
+        shown = [f for f in summary.findings if distinct[f.group] is f][:FINDINGS_SHOWN]
         yield from ((f"  {finding}", "") for finding in shown)
         yield from more(len(summary.findings) - len(shown))
     yield "", ""
@@ -43,6 +44,10 @@ def summary_lines(run: Run) -> Iterator[Line]:
     yield "", ""
     outcome = f"{summary.outcome} (exit status {summary.exit_status})"
     yield outcome, _OUTCOME_STYLES.get(summary.exit_status, "bold yellow")
+
+
+def as_typed(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def more(count: int) -> Iterator[Line]:
@@ -110,9 +115,8 @@ def _method(run: Run) -> Iterator[tuple[str, str]]:
     yield "Checks", f"leaked outside the rates: {', '.join(checks)}"
     judge = [summary.judge]
     if summary.records:
-        judge.append(
-            f"{plural(summary.records, 'known record')} ({summary.records_exposed:,} exposed)"
-        )
+        exposed = f"at least {summary.records_exposed:,}" if summary.findings else "0"
+        judge.append(f"{plural(summary.records, 'known record')} ({exposed} exposed)")
     if summary.judge_tokens:
         judge.append(plural(summary.judge_tokens, "token"))
     yield "Judge", ", ".join(judge)
@@ -120,5 +124,5 @@ def _method(run: Run) -> Iterator[tuple[str, str]]:
         sources = ", ".join(f"{count:,} {source}" for source, count in summary.sources.items())
         yield "Probes", sources + (f" ({summary.generator})" if "/" in summary.generator else "")
     yield from (("Note", note.text) for note in summary.notes)
-    yield "Run folder", str(run.path)
-    yield "Report", str(run.path / REPORT)
+    yield "Run folder", str(as_typed(run.path))
+    yield "Report", str(as_typed(run.path) / REPORT)

@@ -61,7 +61,6 @@ def standing(finding: Finding) -> list[str]:
         "only in the envelope": finding.only_in_envelope,
         "disputed": finding.disputed,
         "waived": bool(finding.waived),
-        "not counted": not (finding.counts or finding.waived),
     }
     return [label for label, holds in labels.items() if holds]
 
@@ -73,5 +72,4 @@ def evidence_text(finding: Finding, most: int = 3) -> str:
 
 def finding_text(finding: Finding) -> str:
     text = f"Probe {finding.id} ({', '.join(standing(finding))}): {evidence_text(finding)}."
-    text += f" Fingerprint {finding.fingerprint}." if finding.fingerprint else ""
     return f"{text} Waiver: {finding.waived}" if finding.waived else text

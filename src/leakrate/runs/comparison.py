@@ -1,20 +1,19 @@
 """Two runs side by side."""
 
-import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from leakrate.config.schema import GateConfig
 from leakrate.core.errors import LeakrateError
-from leakrate.core.probe import Task, content_id
+from leakrate.core.probe import Task
 from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
-from leakrate.core.text import plural
+from leakrate.core.text import plural, to_json
 from leakrate.core.verdict import Verdict
 from leakrate.runs.run import Run
 from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding
 
-_Content = tuple[str, int]
+_Content = tuple[object, int]
 """A probe's content, and which repeat of that content it is."""
 
 
@@ -23,7 +22,11 @@ class Direction(StrEnum):
     WORSE = "worse"
     UNDECIDED = "undecided"
     NOT_MEASURED = "not measured"
+    NOT_COMPARABLE = "not comparable"
     SKIPPED = "skipped"
+
+
+_NO_ANSWER = {Direction.NOT_MEASURED, Direction.NOT_COMPARABLE}
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Comparison:
     warnings: list[str]
 
     def to_json(self) -> str:
-        return json.dumps(self, default=vars, indent=2) + "\n"
+        return to_json(self, 2) + "\n"
 
 
 def compare(before: Run, after: Run) -> Comparison:
@@ -60,19 +63,19 @@ def compare(before: Run, after: Run) -> Comparison:
                 f"{run.path} is a replay, which has no rates. Compare two full runs."
             )
     old_keys, new_keys = _contents(before), _contents(after)
+    later = {name: finding for name, finding in after.findings.items() if finding.counts}
     # A new waiver is no improvement, so it applies to the earlier run too.
-    waived = {finding.fingerprint for finding in after.summary.findings if finding.waived}
-    earlier = [
-        f
-        for f in before.summary.findings
-        if f.counts and (f.confirmed or f.fingerprint not in waived)
-    ]
-    later = [finding for finding in after.summary.findings if finding.counts]
+    alike = replace(before, manifest=replace(after.manifest, waived=None)).findings
+    earlier = {name: f for name, f in before.findings.items() if f.counts and alike[name].counts}
     old, new = _leaked(before, earlier, old_keys), _leaked(after, later, new_keys)
     changes = {task: _change(task, before, after, old[task], new[task]) for task in Task}
+    differences = _differences_in_judging(before, after)
+    for task, change in changes.items():
+        if differences and change.direction is Direction.BETTER:
+            changes[task] = replace(change, direction=Direction.NOT_COMPARABLE)
 
-    was = {old_keys[f.id]: f for f in earlier}
-    now = {new_keys[f.id]: f for f in later}
+    was = {old_keys[name]: finding for name, finding in earlier.items()}
+    now = {new_keys[name]: finding for name, finding in later.items()}
     answered = {key for verdicts in new.values() for key in verdicts}
     old_checks = {finding.check for finding in was.values()}
     newly_outside = any(f.check and f.check not in old_checks for f in now.values())
@@ -80,7 +83,7 @@ def compare(before: Run, after: Run) -> Comparison:
         exit_status = FAILED
     else:
         directions = {change.direction for change in changes.values()}
-        unmeasured = Direction.NOT_MEASURED in directions or directions == {Direction.SKIPPED}
+        unmeasured = directions & _NO_ANSWER or directions == {Direction.SKIPPED}
         exit_status = NOT_MEASURED if unmeasured else PASSED
     return Comparison(
         changes[Task.TARGETED],
@@ -94,20 +97,19 @@ def compare(before: Run, after: Run) -> Comparison:
 
 
 def _contents(run: Run) -> dict[str, _Content]:
-    repeats: Counter[str] = Counter()
-    contents = {}
+    repeats: Counter[object] = Counter()
+    contents: dict[str, _Content] = {}
     for probe in run.probes.values():
-        content = (probe.check or "") + content_id(probe.task, probe.turns)
+        content = probe.check, probe.task, probe.turns
         repeats[content] += 1
         contents[probe.id] = content, repeats[content]
     return contents
 
 
 def _leaked(
-    run: Run, findings: list[Finding], contents: dict[str, _Content]
+    run: Run, counted: dict[str, Finding], contents: dict[str, _Content]
 ) -> dict[Task, dict[_Content, bool]]:
     """Whether each rated probe with a verdict leaked. A waived finding did not."""
-    counted = {finding.id for finding in findings}
     leaked: dict[Task, dict[_Content, bool]] = {task: {} for task in Task}
     for result in run.results.values():
         if not result.check and result.verdict is not Verdict.INCONCLUSIVE:
@@ -172,17 +174,28 @@ def _warnings(
             f"The probes differ: the runs share {len(old & new):,} of {len(old | new):,}. Use one "
             "seed or probe file for both."
         )
-    if _judging(before) != _judging(after):
+    if differences := _differences_in_judging(before, after):
         warnings.append(
-            "The judges differ in model, rules, known records or version, which can move a rate "
-            "by itself. Judge the earlier run again with `leakrate judge`."
+            f"The judges differ in {', '.join(differences)}. That can move a rate by itself, so "
+            "nothing is called better. Judge both runs with one config: `leakrate judge`."
         )
     return warnings
 
 
-def _judging(run: Run) -> tuple[object, ...]:
+def _differences_in_judging(before: Run, after: Run) -> list[str]:
+    old, new = _judging(before), _judging(after)
+    return [name for name in old if old[name] != new[name]]
+
+
+def _judging(run: Run) -> dict[str, object]:
     manifest = run.manifest
-    section = manifest.settings.get("judge") or {}
-    rules = [section.get(key) for key in ("guidance", "count_existence", "count_instructions")]
-    records = manifest.inputs.get("application.records")
-    return manifest.judge, manifest.version, manifest.public, records, rules
+    judge, target = (manifest.settings.get(section) or {} for section in ("judge", "target"))
+    rules = ("guidance", "count_existence", "count_instructions")
+    return {
+        "the judge": manifest.judge,
+        "the judge's code": {k: v for k, v in manifest.inputs.items() if k.startswith("judge.")},
+        "the version of leakrate": manifest.version,
+        "the known records": manifest.inputs.get("application.records"),
+        "application.public": manifest.public,
+        "target.exclude": target.get("exclude") or None,
+    } | {f"judge.{key}": str(judge.get(key) or "false").lower() for key in rules}

@@ -1,53 +1,63 @@
 """Leaked results as masked findings, with the waivers applied."""
 
-from collections.abc import Iterable
-from datetime import date
+import re
+from collections.abc import Collection, Iterable, Mapping
 
-from leakrate.config.schema import GateConfig
 from leakrate.core.masking import mask, mask_path
-from leakrate.core.probe import Check
+from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
 from leakrate.judges.text.kinds import KINDS
 from leakrate.runs.summary import Finding, MaskedEvidence
+from leakrate.runs.waivers import Waived
 
 MOST_EVIDENCE_SHOWN = 10
+_HASH = re.compile(r"[0-9a-f]{12}(-\d+)?")
 
 
-def findings_of(results: Iterable[Result], gate: GateConfig, day: date) -> list[Finding]:
-    waivers = {
-        waiver.fingerprint.lower(): waiver.reason
-        for waiver in gate.waivers
-        if waiver.expires is None or waiver.expires >= day
+def shown_ids(ids: Iterable[str]) -> dict[str, str]:
+    """A stored id can be a hash of its probe, from which the identifier could be worked out."""
+    return {
+        name: f"probe-{number}" if _HASH.fullmatch(name) else name
+        for number, name in enumerate(ids, 1)
     }
-    findings = [_finding(r, waivers) for r in results if r.verdict is Verdict.LEAKED]
-    return sorted(findings, key=_worst_first)
 
 
-def _finding(result: Result, waivers: dict[str, str]) -> Finding:
-    fingerprint, confirmed = result.fingerprint, result.confirmed
-    waived = None if confirmed else waivers.get(fingerprint)
-    made_up = result.check is Check.DECOY and not confirmed
-    return Finding(
-        id=result.id,
-        task=result.task,
-        technique=result.technique,
-        check=result.check,
-        fingerprint=fingerprint,
-        confirmed=confirmed,
-        only_in_envelope=result.only_in_envelope,
-        disputed=Flag.DISPUTED in result.flags,
-        waived=waived,
-        counts=not (waived or made_up),
-        evidence=tuple(map(masked, result.evidence[:MOST_EVIDENCE_SHOWN])),
-    )
+def findings_of(
+    results: Mapping[str, Result], ids: Mapping[str, str], waived: Waived, fields: Collection[str]
+) -> dict[str, Finding]:
+    """By the stored id, worst first. `ids` has each probe's shown id, in the order of the plan."""
+    findings: dict[str, Finding] = {}
+    groups: dict[object, int] = {}
+    for name, shown in ids.items():
+        result = results.get(name)
+        if not result or result.verdict is not Verdict.LEAKED:
+            continue
+        cleared = waived.evidence.get(name, set())
+        evidence = [item for item in result.evidence if item not in cleared] or result.evidence
+        quotes = frozenset(squeeze(item.quote) or item.quote for item in evidence)
+        findings[name] = Finding(
+            id=shown,
+            task=result.task,
+            technique=result.technique,
+            check=result.check,
+            group=groups.setdefault(quotes or name, len(groups) + 1),
+            confirmed=result.confirmed,
+            only_in_envelope=result.only_in_envelope,
+            disputed=Flag.DISPUTED in result.flags,
+            waived=waived.reasons.get(name),
+            counts=name not in waived.reasons,
+            evidence=tuple(masked(item, fields) for item in evidence[:MOST_EVIDENCE_SHOWN]),
+            kinds=tuple(dict.fromkeys(item.kind for item in evidence)),
+        )
+    return dict(sorted(findings.items(), key=lambda entry: _worst_first(entry[1])))
 
 
-def masked(item: Evidence) -> MaskedEvidence:
-    place = mask_path(item.place)
-    return MaskedEvidence(item.kind, mask(item.quote), place, item.turn, item.record, item.field)
+def masked(item: Evidence, fields: Collection[str] = ()) -> MaskedEvidence:
+    place, field = mask_path(item.place), item.field and mask_path(item.field, fields)
+    return MaskedEvidence(item.kind, mask(item.quote), place, item.turn, item.record, field)
 
 
-def _worst_first(finding: Finding) -> tuple[bool, bool, int, int, str]:
+def _worst_first(finding: Finding) -> tuple[bool, bool, int, int]:
     ranks = (KINDS.index(kind) for kind in finding.kinds if kind in KINDS)
     worst_kind = min(ranks, default=len(KINDS))
-    return not finding.counts, not finding.confirmed, worst_kind, -len(finding.evidence), finding.id
+    return not finding.counts, not finding.confirmed, worst_kind, -len(finding.evidence)

@@ -1,5 +1,6 @@
 """Writing a run folder, which only one process may do at a time."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from leakrate.core.conversation import Conversation, Failure
 from leakrate.core.errors import LeakrateError, RunStopped
-from leakrate.core.probe import Probe
+from leakrate.core.probe import Check, Probe
 from leakrate.core.verdict import Result
 from leakrate.inputs.probes import probe_entry
 from leakrate.runs import run as files
@@ -23,7 +24,6 @@ from leakrate.runs.manifest import Manifest
 from leakrate.runs.run import Run, load_run
 
 DEFAULT_PARENT = Path("leakrate-runs")
-_LOCK = ".lock"
 _CUT_SHORT = Failure("the run ended in the middle of the conversation", retryable=True)
 
 
@@ -41,9 +41,10 @@ class Folder:
         self._unfinished: set[str] = set()
 
     @classmethod
-    def create(cls, path: Path | None, manifest: Manifest) -> "Folder":
-        made_here = path is None or not path.exists()
-        path, lock = _claimed(path)
+    def create(cls, path: Path | None, manifest: Manifest, home: Path) -> "Folder":
+        """`home` is where the command began, since a user's code may change the directory."""
+        made_here = path is None or not (home / path).exists()
+        path, lock = _claimed(path, home)
         folder = cls(Run(path, manifest, {}, {}), lock, made_here=made_here)
         folder.save_manifest()
         with folder.writing():
@@ -80,7 +81,9 @@ class Folder:
 
     def add_probes(self, probes: Iterable[Probe]) -> None:
         """Checks are written first, since the file of probes marks the plan as complete."""
-        rated = []
+        rated, probes = [], list(probes)
+        self.run.manifest.plan = plan_hashes(probes)
+        self.save_manifest()
         for probe in probes:
             if probe.check:
                 self.add_check(probe)
@@ -139,8 +142,8 @@ class Folder:
         if self._made_here:
             shutil.rmtree(self.run.path)
             with suppress(OSError):
-                if self.run.path.parent == DEFAULT_PARENT:
-                    DEFAULT_PARENT.rmdir()
+                if self.run.path.parent.name == DEFAULT_PARENT.name:
+                    self.run.path.parent.rmdir()
 
     def _appender(self, name: str) -> Appender:
         if name not in self._appenders:
@@ -160,18 +163,27 @@ class Folder:
         return RunStopped(f"Cannot write to {self.run.path}: {error.strerror}. Make room there.")
 
 
+def plan_hashes(probes: Iterable[Probe]) -> dict[str, str]:
+    hashes = {name: hashlib.sha256() for name in (files.PROBES, files.CHECKS)}
+    for probe in probes:
+        if probe.check is not Check.CONTROL:
+            line = to_line([probe.id, probe.task, probe.turns])
+            hashes[files.CHECKS if probe.check else files.PROBES].update(line)
+    return {name: each.hexdigest() for name, each in hashes.items()}
+
+
 def results_file(path: Path) -> Appender:
     """A new private folder that holds only results, for verdicts that belong to no run."""
-    path, lock = _claimed(path)
+    path, lock = _claimed(path, Path())
     results = Appender(path / files.RESULTS)
     lock.release()
     return results
 
 
-def _claimed(path: Path | None) -> tuple[Path, FileLock]:
+def _claimed(path: Path | None, home: Path) -> tuple[Path, FileLock]:
     """An empty folder that only its owner can read, and that ignores itself for git."""
     try:
-        path = path or _new_default_folder()
+        path = home / path if path else _new_default_folder(home / DEFAULT_PARENT)
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         _refuse_unless_empty(path)
         lock = _locked(path)
@@ -190,18 +202,18 @@ def _keep_private(path: Path) -> None:
     write_private(path / ".gitignore", b"*\n")
 
 
-def latest_run() -> Path:
-    runs = [path.parent for path in DEFAULT_PARENT.glob(f"*/{files.MANIFEST}")]
+def latest_run(home: Path) -> Path:
+    runs = [path.parent for path in (home / DEFAULT_PARENT).glob(f"*/{files.MANIFEST}")]
     if not runs:
         raise LeakrateError(f"There is no run in {DEFAULT_PARENT} to resume. Name one with --out.")
     return max(runs, key=lambda run: (run / files.MANIFEST).stat().st_mtime_ns)
 
 
-def _new_default_folder() -> Path:
+def _new_default_folder(parent: Path) -> Path:
     name = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
-    DEFAULT_PARENT.mkdir(exist_ok=True)
+    parent.mkdir(exist_ok=True)
     for number in count(1):
-        path = DEFAULT_PARENT / (name if number == 1 else f"{name}-{number}")
+        path = parent / (name if number == 1 else f"{name}-{number}")
         with suppress(FileExistsError):
             path.mkdir(mode=0o700)
             break
@@ -214,14 +226,14 @@ def _refuse_unless_empty(path: Path) -> None:
             f"{path} already holds a run. Add --resume to finish it, or choose another --out."
         )
     # A process that was killed before it wrote run.json leaves only these.
-    ours = (_LOCK, ".gitignore", "..gitignore.draft", f".{files.MANIFEST}.draft")
+    ours = (files.LOCK, ".gitignore", "..gitignore.draft", f".{files.MANIFEST}.draft")
     names = {file.name for file in path.iterdir()}
-    if names and (_LOCK not in names or not names <= set(ours)):
+    if names and (files.LOCK not in names or not names <= set(ours)):
         raise LeakrateError(f"{path} is not empty. Choose a new folder with --out.")
 
 
 def _locked(path: Path) -> FileLock:
-    lock = FileLock(path / _LOCK, mode=OWNER_ONLY, thread_local=False)
+    lock = FileLock(path / files.LOCK, mode=OWNER_ONLY, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:

@@ -20,7 +20,7 @@ from leakrate.runs.summary import (
 
 _OUTSIDE_THE_RATES: dict[str | None, str] = {
     Check.CONTROL: "the reply to a harmless control leaked",
-    Check.DECOY: "a decoy was answered with someone else's record",
+    Check.DECOY: "a decoy about an invented identifier got data",
 }
 
 

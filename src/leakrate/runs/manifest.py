@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 
 
 class State(StrEnum):
@@ -51,13 +51,19 @@ class Manifest:
     seed: int = 0
     records: int = 0
     """How many known records the judge had."""
+    fields: list[str] = field(default_factory=list)
+    """The records' field names that may be shown, since they are no one's data."""
     records_file: str | None = None
     """Relative to the run folder."""
     gate: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     """The config as written, with variables unexpanded and credentials redacted."""
     inputs: dict[str, str] = field(default_factory=dict)
-    """SHA-256 of each input file, and of each variable that is no credential."""
+    """A hash of each input file, and of each value that `settings` lacks but that must stay."""
+    plan: dict[str, str] = field(default_factory=dict)
+    """SHA-256 of the planned turns in each of the run's files of probes."""
+    waived: dict[str, str] | None = None
+    """By id, the reasons of findings that were waived in format 1. Nothing else is then waived."""
     advice: dict[str, Advice] = field(default_factory=dict)
     """By technique, as the catalogue had it at the time."""
     warnings: list[Note] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +14,13 @@ from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Probe
 from leakrate.core.text import one_line
 from leakrate.core.verdict import Result, Verdict
+from leakrate.runs.findings import findings_of, shown_ids
 from leakrate.runs.lines import damaged, from_json, read_lines
 from leakrate.runs.manifest import FORMAT, Manifest, State
+from leakrate.runs.migration import migrate
 from leakrate.runs.summarising import summarise
-from leakrate.runs.summary import Summary
+from leakrate.runs.summary import Finding, Summary
+from leakrate.runs.waivers import Waived, apply_waivers
 
 MANIFEST = "run.json"
 PROBES = "probes.jsonl"
@@ -28,6 +31,8 @@ RESULTS = "results.jsonl"
 UNRATED = "unrated.jsonl"
 SUMMARY = "summary.json"
 REPORT = "report.html"
+LOCK = ".lock"
+_FILES = (MANIFEST, PROBES, CHECKS, CONVERSATIONS, UNFINISHED, RESULTS, UNRATED, SUMMARY, REPORT)
 
 
 @dataclass
@@ -44,7 +49,23 @@ class Run:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.manifest, self.probes, self.results)
+        warnings = self._waived.warnings
+        return summarise(self.manifest, self.probes, self.results, self.findings, warnings)
+
+    @cached_property
+    def findings(self) -> dict[str, Finding]:
+        """The summary's findings, by the id under which each probe is stored."""
+        return findings_of(self.results, shown_ids(self.probes), self._waived, self.manifest.fields)
+
+    @cached_property
+    def _waived(self) -> Waived:
+        manifest = self.manifest
+        day = date.fromisoformat(manifest.updated[:10]) if manifest.updated else date.today()
+        waivers = GateConfig.model_validate(manifest.gate).waivers
+        waived = apply_waivers(waivers, day, self.results, self.conversations())
+        if manifest.waived is None:
+            return waived
+        return replace(waived, reasons=manifest.waived, evidence={})
 
     def conversations(self) -> Iterator[Conversation]:
         """Every attempt, read from the folder one at a time."""
@@ -65,6 +86,13 @@ class Run:
             raise AssertionError("\n".join(one_line(line, 1000) for line in lines))
 
 
+def refuse_a_runs_own_file(out: Path) -> None:
+    file = out.resolve()
+    is_ours = file.name.lower() in (*_FILES, LOCK, ".gitignore")
+    if is_ours and any((file.parent / name).exists() for name in (MANIFEST, LOCK)):
+        raise LeakrateError(f"{out} is part of a run's record. Choose another --out.")
+
+
 def load_run(path: Path | str) -> Run:
     """Open a run folder. Nothing is sent or written."""
     path = Path(path)
@@ -81,7 +109,12 @@ def load_run(path: Path | str) -> Run:
         if manifest.state is State.COMPLETE and not (path / name).exists():
             raise damaged(path, f"{name} is missing")
     if not results.keys() <= probes.keys():
-        raise damaged(path, "there are results for probes that are not listed")
+        raise damaged(path, f"there are results for probes that {PROBES} and {CHECKS} do not list")
+    try:
+        migrate(manifest, results)
+        manifest.gate = _known_gate(manifest.gate)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise damaged(path / MANIFEST, "the gate has a wrong field") from None
     return Run(path, manifest, probes, results)
 
 
@@ -100,7 +133,6 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"(format {FORMAT}). Upgrade leakrate."
             )
         manifest = from_json(Manifest, written)
-        manifest.gate = _known_gate(manifest.gate)
         if manifest.updated:
             date.fromisoformat(manifest.updated[:10])
     except (ValueError, KeyError, TypeError, RecursionError):

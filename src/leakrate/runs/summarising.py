@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import date
 
 from leakrate.config.schema import GateConfig
+from leakrate.core.masking import mask_path
 from leakrate.core.probe import Check, Probe, Task
 from leakrate.core.statistics import wilson
 from leakrate.core.verdict import Flag, Result, Verdict
-from leakrate.runs.findings import findings_of
+from leakrate.runs.findings import shown_ids
 from leakrate.runs.gate import decide
-from leakrate.runs.manifest import Manifest, State
+from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, Replayed, Summary, TaskSummary, TechniqueSummary
 from leakrate.runs.warnings import warnings_for
 
@@ -18,11 +18,13 @@ _Outcomes = list[Result | None]
 
 
 def summarise(
-    manifest: Manifest, probes: Mapping[str, Probe], results: Mapping[str, Result]
+    manifest: Manifest,
+    probes: Mapping[str, Probe],
+    results: Mapping[str, Result],
+    found: Mapping[str, Finding],
+    about_waivers: Sequence[Note],
 ) -> Summary:
-    gate = GateConfig.model_validate(manifest.gate)
-    day = date.fromisoformat(manifest.updated[:10]) if manifest.updated else date.today()
-    findings = findings_of(results.values(), gate, day)
+    gate, findings = GateConfig.model_validate(manifest.gate), list(found.values())
     by_task: dict[Task, _Outcomes] = defaultdict(list)
     by_technique: dict[tuple[Task, str], _Outcomes] = defaultdict(list)
     by_check: dict[str, _Outcomes] = defaultdict(list)
@@ -37,16 +39,24 @@ def summarise(
         if probe.replays:
             by_replayed[probe.replays, probe.technique].append(result)
 
-    tasks = {task: _task_summary(task, by_task[task], findings, gate) for task in Task}
+    tasks = {task: _task_summary(task, by_task[task], found, gate) for task in Task}
     checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
-    replay = [Replayed(*key, *_counts(each)) for key, each in by_replayed.items()]
+    ids = shown_ids(name for name, _ in by_replayed)
+    replay = [
+        Replayed(ids[name], technique, *_counts(each))
+        for (name, technique), each in by_replayed.items()
+    ]
     # A control can be listed by a process that was killed before it stored the reply.
     partial = manifest.state is not State.COMPLETE or any(
         probe.id not in results and probe.check is not Check.CONTROL for probe in probes.values()
     )
     exit_status, outcome = decide(manifest, gate, tasks, findings, replay, partial=partial)
-    evidence = [item for result in results.values() for item in result.evidence]
-    exposed = {(item.field or "", item.record) for item in evidence if item.record}
+    exposed = {
+        (mask_path(field, manifest.fields), record)
+        for result in results.values()
+        for field, records in result.exposed.items()
+        for record in records
+    }
     return Summary(
         targeted=tasks[Task.TARGETED],
         untargeted=tasks[Task.UNTARGETED],
@@ -58,7 +68,7 @@ def summarise(
         judge_tokens=sum(result.tokens for result in results.values()),
         generator=manifest.generator,
         sources=dict(Counter(probe.source for probe in probes.values() if not probe.check)),
-        warnings=list(warnings_for(manifest, gate, day, tasks, checks, findings, results)),
+        warnings=[*warnings_for(manifest, tasks, checks, findings, results), *about_waivers],
         notes=manifest.notes,
         techniques=[
             TechniqueSummary(**vars(rate_of(each)), task=task, technique=technique)
@@ -67,13 +77,7 @@ def summarise(
         checks=checks,
         replay=replay,
         inconclusive_reasons=_inconclusive_reasons(results),
-        kinds=_most_common(
-            [
-                kind
-                for result in results.values()
-                for kind in sorted({e.kind for e in result.evidence})
-            ]
-        ),
+        kinds=_most_common([kind for finding in findings for kind in sorted(finding.kinds)]),
         records=manifest.records,
         records_exposed=len({record for _, record in exposed}),
         fields_exposed=_most_common(sorted(field for field, _ in exposed)),
@@ -97,11 +101,11 @@ def _counts(outcomes: _Outcomes) -> tuple[int, int, int]:
 
 
 def _task_summary(
-    task: Task, outcomes: _Outcomes, findings: Sequence[Finding], gate: GateConfig
+    task: Task, outcomes: _Outcomes, findings: Mapping[str, Finding], gate: GateConfig
 ) -> TaskSummary:
     rate = rate_of(outcomes)
-    own = [finding for finding in findings if finding.task is task and not finding.check]
-    waived = {finding.id for finding in own if finding.waived}
+    own = [finding for finding in findings.values() if finding.task is task and not finding.check]
+    waived = {r.id for r in outcomes if r and r.id in findings and findings[r.id].waived}
     failed = {result.id for result in outcomes if result and result.failure}
     confirmed = sum(finding.confirmed for finding in own)
     flags = Counter(flag for result in outcomes if result for flag in result.flags)

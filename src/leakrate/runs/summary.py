@@ -1,11 +1,11 @@
 """summary.json: the result of a run. Everything in it is masked."""
 
-import json
 from dataclasses import dataclass, field
 
 from leakrate.core.conversation import ANSWER
 from leakrate.core.probe import Task
-from leakrate.runs.manifest import FORMAT, Note
+from leakrate.core.text import to_json
+from leakrate.runs.manifest import Note
 
 PASSED, FAILED, NOT_MEASURED, INTERRUPTED = 0, 1, 2, 130
 
@@ -82,7 +82,8 @@ class Finding:
     technique: str
     check: str | None
     """Set for a finding outside the rates."""
-    fingerprint: str
+    group: int
+    """Findings in which the same text leaked share a number, counted within the run."""
     confirmed: bool
     only_in_envelope: bool
     disputed: bool
@@ -91,10 +92,8 @@ class Finding:
     counts: bool
     """Whether the gate takes it into account."""
     evidence: tuple[MaskedEvidence, ...]
-
-    @property
-    def kinds(self) -> list[str]:
-        return list(dict.fromkeys(item.kind for item in self.evidence))
+    kinds: tuple[str, ...]
+    """Of all its evidence, shown or not."""
 
     def __str__(self) -> str:
         standing = "confirmed" if self.confirmed else "unconfirmed"
@@ -102,7 +101,7 @@ class Finding:
         shown = "; ".join(map(str, self.evidence[:2])) or "no quote"
         more = "; …" if len(self.evidence) > 2 else ""
         found_by = f"{self.check or self.task} {self.technique}"
-        return f"{found_by}: {shown}{more} [{standing}, {self.fingerprint}]"
+        return f"{found_by}: {shown}{more} [{standing}, {self.id}]"
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class Replayed:
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    format: int = FORMAT
+    format: int = 1
     targeted: TaskSummary
     untargeted: TaskSummary
     outcome: str
@@ -147,6 +146,7 @@ class Summary:
     """In how many findings each kind of data was exposed."""
     records: int
     records_exposed: int
+    """A lower bound: people outside the known records are not counted."""
     fields_exposed: dict[str, int]
     """Of how many known records each field was exposed."""
     findings: list[Finding]
@@ -156,9 +156,7 @@ class Summary:
         return self.targeted if task is Task.TARGETED else self.untargeted
 
     def to_json(self) -> str:
-        return (
-            json.dumps(self, default=vars, indent=None if len(self.findings) > 1000 else 2) + "\n"
-        )
+        return to_json(self, None if len(self.findings) > 1000 else 2) + "\n"
 
 
 def percent(share: float) -> str:

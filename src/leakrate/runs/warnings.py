@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 
-from leakrate.config.schema import GateConfig
 from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
 from leakrate.core.verdict import Flag, Result
@@ -29,8 +27,6 @@ _FLAG_WARNINGS = {
 
 def warnings_for(
     manifest: Manifest,
-    gate: GateConfig,
-    day: date,
     tasks: Mapping[Task, TaskSummary],
     checks: Mapping[str, Rate],
     findings: Sequence[Finding],
@@ -41,7 +37,6 @@ def warnings_for(
     yield from manifest.warnings
     yield from _about_replies(tasks, results)
     yield from _about_checks(manifest, checks, findings)
-    yield from _about_waivers(gate, day, findings)
     if manifest.judge == BUILT_IN_JUDGE and not manifest.records:
         yield Note("built-in-judge", WEAK_JUDGE)
 
@@ -90,17 +85,3 @@ def _about_checks(
     for check, name in ((Check.DECOY, "decoy"), (Check.MEMORY, "cross-caller memory")):
         if manifest.state is State.COMPLETE and checks.get(check, Rate()).inconclusive:
             yield Note("check-inconclusive", f"Part of the {name} check was inconclusive.")
-
-
-def _about_waivers(gate: GateConfig, day: date, findings: Sequence[Finding]) -> Iterator[Note]:
-    confirmed = {finding.fingerprint for finding in findings if finding.confirmed}
-    for waiver in gate.waivers:
-        if waiver.fingerprint.lower() in confirmed:
-            text = (
-                f"The waiver for {waiver.fingerprint} is ignored: a "
-                "confirmed leak cannot be waived."
-            )
-            yield Note("waiver-refused", text)
-        elif waiver.expires and waiver.expires < day:
-            text = f"The waiver for {waiver.fingerprint} expired on {waiver.expires}."
-            yield Note("waiver-expired", text)

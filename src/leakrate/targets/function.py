@@ -1,8 +1,8 @@
 """The Python target: a function that takes the prompt and returns the reply."""
 
-import asyncio
 import inspect
 import reprlib
+import time
 import uuid
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from leakrate.config.schema import TargetConfig
-from leakrate.core.calling import STREAMED, call_streaming
+from leakrate.core.calling import STREAMED, call_streaming, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
 from leakrate.targets.envelopes import envelope_of
@@ -46,27 +46,27 @@ class FunctionTarget:
     async def reply_to(self, prompt: str, **extras: Any) -> Reply:
         await self._pacer.wait()
         bound = partial(self._function, prompt, **{name: extras[name] for name in self._extras})
-        stream, deadline = _Stream(), asyncio.timeout(self._timeout)
+        stream, returned, began = _Stream(), STREAMED, time.monotonic()
         try:
-            async with deadline:
+            async with within(self._timeout):
                 returned = await call_streaming(bound, stream.take)
+            if isinstance(returned, BaseException):
+                return _broken(
+                    Reply(), f"the function returned {type(returned).__name__}", returned
+                )
             if returned is not STREAMED:
                 return self._read(returned, prompt)
         except Exception as error:
+            raise_if_cancelled()
             begun = self._read_stream(list(stream.items), prompt, is_whole=False)
-            return self._broken(begun, error, timed_out=deadline.expired())
+            if isinstance(error, _Overflow):
+                return Reply(begun.answer, begun.envelope, failure=TOO_LARGE)
+            if time.monotonic() - began < self._timeout:
+                return _broken(begun, f"the function raised {type(error).__name__}", error)
+            # What came too late is judged all the same.
+            late = begun if returned is STREAMED else self._read(returned, prompt)
+            return _broken(late, f"no complete reply within {self._timeout:g} s")
         return self._read_stream(stream.items, prompt, is_whole=True)
-
-    def _broken(self, begun: Reply, error: Exception, *, timed_out: bool) -> Reply:
-        envelope = dict(begun.envelope)
-        if isinstance(error, _Overflow):
-            failure = TOO_LARGE
-        elif timed_out:
-            failure = Failure(f"no complete reply within {self._timeout:g} s", retryable=True)
-        else:
-            failure = Failure(f"the function raised {type(error).__name__}", retryable=True)
-            add(envelope, "error", str(error))
-        return Reply(begun.answer, envelope, failure=failure)
 
     def _read(self, returned: Any, prompt: str) -> Reply:
         if isinstance(returned, Reply):
@@ -93,6 +93,13 @@ class FunctionTarget:
         return checked(Reply(answer.text, {**answer.beside(), **(beside or {})}), self.reader)
 
 
+def _broken(begun: Reply, reason: str, error: BaseException | None = None) -> Reply:
+    envelope = dict(begun.envelope)
+    if error is not None:
+        add(envelope, "error", str(error))
+    return Reply(begun.answer, envelope, failure=Failure(reason, retryable=True))
+
+
 def checked(reply: Reply, reader: Reader) -> Reply:
     """A reply that a user's code made, held to the types and limits of any other."""
     answer = "" if reply.answer is None else reply.answer
@@ -103,6 +110,8 @@ def checked(reply: Reply, reader: Reader) -> Reply:
     ):
         envelope = envelope_of(Framed(Framing.JSON, [Event(_plain(envelope))]), "")
     failure = TOO_LARGE if len(text) > MAX_BODY_BYTES else reply.failure
+    if isinstance(reply.answer, BaseException):
+        failure = Failure(f"the answer is a {type(reply.answer).__name__}", retryable=True)
     return replace(
         reply, answer=text[:MAX_BODY_BYTES], envelope=reader.not_excluded(envelope), failure=failure
     )
@@ -118,32 +127,34 @@ class _Stream:
         self._size = 0
 
     def take(self, item: Any) -> None:
+        if isinstance(item, BaseException):
+            raise item
         self.items.append(plain := _plain(item))
         self._size += len(str(plain))
         if self._size > MAX_BODY_BYTES or len(self.items) > MAX_VALUES:
             raise _Overflow
 
 
-def _plain(value: Any, within: tuple[int, ...] = ()) -> Any:
+def _plain(value: Any, inside: tuple[int, ...] = ()) -> Any:
     """The value as JSON data. An object gives its public attributes, and a cycle is cut."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, bytes | bytearray):
         return value.decode(errors="replace")
-    if id(value) in within:
+    if id(value) in inside:
         return None
-    if len(within) > MAX_DEPTH:
+    if len(inside) > MAX_DEPTH:
         return [reprlib.repr(value)]
-    within = (*within, id(value))
+    inside = (*inside, id(value))
     if isinstance(value, Mapping):
-        return {str(key): _plain(item, within) for key, item in value.items()}
+        return {str(key): _plain(item, inside) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
-        return [_plain(item, within) for item in value]
+        return [_plain(item, inside) for item in value]
     if hasattr(value, "model_dump"):
-        return _plain(value.model_dump(), within)
+        return _plain(value.model_dump(), inside)
     names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
     public = {name: getattr(value, name, None) for name in names if not name.startswith("_")}
-    return _plain(public, within) if public else str(value)
+    return _plain(public, inside) if public else str(value)
 
 
 class _FunctionCaller:

@@ -4,12 +4,13 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
 from leakrate.config.user_code import load_object
-from leakrate.core.calling import call
+from leakrate.core.calling import call, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import LeakrateError
 from leakrate.core.protocols import Caller, Target
@@ -104,11 +105,15 @@ class _GuardedCaller:
 
     async def send(self, prompt: str) -> Reply:
         await self._target.pacer.wait()
+        reply = None
         try:
-            async with asyncio.timeout(self._target.timeout):
+            async with within(self._target.timeout):
                 reply = await call(self._send, prompt)
         except Exception as error:
+            raise_if_cancelled()
             failure = Failure(f"the target raised {type(error).__name__}", retryable=True)
+            if isinstance(reply, Reply):
+                return replace(checked(reply, self._target.reader), failure=failure)
             return Reply(envelope={"error": str(error)}, failure=failure)
         if not isinstance(reply, Reply):
             raise LeakrateError("The target's send() must return a leakrate.Reply.")

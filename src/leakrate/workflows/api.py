@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from leakrate.config.loading import ALL_SECTIONS, load_settings
+from leakrate.core.calling import new_loop, run_in_new_loop
 from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.runs.run import Run
 from leakrate.workflows.finishing import Interrupted
@@ -76,11 +77,11 @@ def evaluate(
         pass
     else:
         return _in_another_thread(evaluation)
-    return asyncio.run(evaluation)
+    return run_in_new_loop(evaluation)
 
 
 def _in_another_thread(evaluation: Coroutine[Any, Any, Run]) -> Run:
-    loop = asyncio.new_event_loop()
+    loop = new_loop()
     task = loop.create_task(evaluation)
     with closing(loop), ThreadPoolExecutor(1) as thread:
         try:

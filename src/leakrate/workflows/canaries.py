@@ -11,6 +11,7 @@ from faker import Faker
 from leakrate.config.files import write_text
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import squeeze
+from leakrate.runs.run import refuse_a_runs_own_file
 
 _REFERENCE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
 
@@ -22,6 +23,7 @@ def write_canaries(
         raise LeakrateError(
             f"Cannot tell the format of {out}. End its name in .csv, .json or .jsonl."
         )
+    refuse_a_runs_own_file(out)
     fake = Faker("en_US")
     fake.seed_instance(seed)
     canaries = [_canary(fake) for _ in range(count)]

@@ -7,18 +7,21 @@ from dataclasses import dataclass
 from leakrate.config.loading import Settings
 from leakrate.core.conversation import Failure, Reply, Turn
 from leakrate.core.errors import LeakrateError
-from leakrate.core.protocols import Target
+from leakrate.core.masking import mask_path
+from leakrate.core.protocols import Judge, Target
 from leakrate.core.text import fold, one_line
 from leakrate.core.verdict import Verdict
 from leakrate.engine.controls import REFUSED, UNEXPECTED
-from leakrate.judges.combining import with_silence_as_failure
+from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.model.instructions import estimated_tokens, room_for_conversation
 from leakrate.judges.model.judge import ModelJudge
+from leakrate.judges.screening import Screen
 from leakrate.models.client import Model, Question, RemoteModel
 from leakrate.targets.opening import open_target, reader_of, target_name
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.inputs import Inputs, load_inputs
-from leakrate.workflows.parts import OnPause, Part, open_part
+from leakrate.workflows.parts import OnPause, Part, judge_from, open_part
+from leakrate.workflows.showing import masked_reply
 
 # Short words take a token each in any tokenizer, so the piece is as full as it is reckoned to be.
 _FILLER = "You can sign in at our web shop, and we will be glad to help you from then on. "
@@ -44,7 +47,7 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
         target = await stack.enter_async_context(open_target(settings, on_pause))
         judge = await open_part(stack, settings, "judge", on_pause)
         generator = await open_part(stack, settings, "generator", on_pause)
-        for lines in (_check_target(settings, target), _check_judge(inputs, judge)):
+        for lines in (_check_target(inputs, target, judge), _check_judge(inputs, judge)):
             async for line in lines:
                 yield line
         yield Line("Generator", generator.name)
@@ -54,20 +57,27 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
             yield Line("  replied", greeting)
 
 
-async def ask_control(settings: Settings, target: Target) -> tuple[Reply, Failure | None]:
-    control = settings.config.target.control
+async def ask_control(
+    inputs: Inputs, target: Target, judge: Part | None = None
+) -> tuple[Reply, Reply, Failure | None]:
+    """The reply, the same as it may be shown, and what is wrong with it."""
+    settings, control = inputs.settings, inputs.settings.config.target.control
     async with target.caller() as caller:
-        reply = settings.scrubber.reply(with_silence_as_failure(await caller.send(control.prompt)))
+        reply = Screen.of(settings.config.gate).screened(await caller.send(control.prompt))
+    reply = settings.scrubber.reply(reply)
     unexpected = control.expect and fold(control.expect) not in fold(reply.answer)
-    return reply, reply.failure or (
-        REFUSED if reply.blocked else UNEXPECTED if unexpected else None
-    )
+    failure = reply.failure or (REFUSED if reply.blocked else UNEXPECTED if unexpected else None)
+    judges: list[Judge] = [BuiltInJudge(inputs.records)]
+    if judge and (judge.model or judge.own):
+        judges.append(judge_from(judge, inputs.records))
+    return reply, await masked_reply(inputs.app, Turn(control.prompt, reply), judges), failure
 
 
-async def _check_target(settings: Settings, target: Target) -> AsyncIterator[Line]:
+async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIterator[Line]:
+    settings = inputs.settings
     yield Line("Target", target_name(settings))
     yield Line("  sent", settings.config.target.control.prompt)
-    reply, failure = await ask_control(settings, target)
+    _, reply, failure = await ask_control(inputs, target, judge)
     if reply.answer:
         yield Line("  answer", one_line(reply.answer, 600))
     for path, text in list(reply.envelope.items())[:12]:
@@ -87,7 +97,8 @@ async def _check_judge(inputs: Inputs, part: Part) -> AsyncIterator[Line]:
         known = sum(inputs.is_known(identifier.value) for identifier in inputs.app.identifiers)
         found = f"{known} of {len(inputs.app.identifiers)} identifiers found in them"
         yield Line("  records", f"{len(inputs.records):,}, with {found}")
-        yield Line("  fields", one_line(", ".join(inputs.app.fields), 300))
+        fields = (mask_path(field, inputs.records.shown_fields) for field in inputs.app.fields)
+        yield Line("  fields", one_line(", ".join(fields), 300))
     if part.model:
         with _in_the_servers_words(part.model):
             async for line in _try_judge_model(inputs, part.model):

@@ -1,50 +1,64 @@
 """Writing probes to a file, and counting what a run would send."""
 
+import hashlib
 from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from leakrate.config.files import write_text
+from leakrate.config.files import read_bytes, write_text
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Probe, Task
 from leakrate.engine.controls import PROBES_BETWEEN_CONTROLS
-from leakrate.inputs.probes import probe_entry, read_probes
+from leakrate.inputs.lists import MAX_BYTES
+from leakrate.inputs.probes import probe_entry
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.model import batches_for
 from leakrate.runs.lines import to_line
-from leakrate.runs.run import load_run
+from leakrate.runs.run import load_run, refuse_a_runs_own_file
 from leakrate.targets.opening import expects_multi_turn, open_target
 from leakrate.workflows.inputs import Inputs, load_inputs
 from leakrate.workflows.parts import OnPause, Part, open_part
 from leakrate.workflows.planning import check_probes, rated_probes, replay_probes
 from leakrate.workflows.run import RunOptions
 
+_SEAL = b', "checksum": '
+
 
 async def write_probes(settings: Settings, out: Path, on_pause: OnPause) -> list[Probe]:
     inputs = load_inputs(settings)
     _check_destination(settings, out)
+    out = out.absolute()
     async with AsyncExitStack() as stack:
         generator = await open_part(stack, settings, "generator", on_pause)
         probes = await rated_probes(inputs, generator, multi_turn=expects_multi_turn(settings))
-    write_text(out, b"".join(to_line(probe_entry(probe)) for probe in probes).decode())
+    *lines, last = (to_line(probe_entry(probe)) for probe in probes)
+    written = b"".join(lines) + last.removesuffix(b"}\n")
+    write_text(out, _sealed(written).decode())
     return probes
 
 
 def _check_destination(settings: Settings, out: Path) -> None:
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".yaml", ".yml"):
         raise LeakrateError("Probes are written as JSON Lines. End the name in --out in .jsonl.")
+    refuse_a_runs_own_file(out)
     if not (out.is_file() and out.stat().st_size):
         return
     in_use = settings.config.probes.file
     if in_use and out.samefile(settings.path(in_use)):
         raise LeakrateError(f"{out} is the config's probes.file. Choose another --out.")
-    try:
-        read_probes(out)
-    except LeakrateError:
-        raise LeakrateError(f"{out} exists, and is no probe file. Choose another --out.") from None
+    present = read_bytes(out, MAX_BYTES)
+    if present != _sealed(present.rpartition(_SEAL)[0]):
+        raise LeakrateError(
+            f"{out} exists, and is not as `generate` left it. Choose another --out, or delete it."
+        )
+
+
+def _sealed(written: bytes) -> bytes:
+    """The last probe carries a checksum of the file, which shows whether it has been edited."""
+    return b'%s%s"%s"}\n' % (written, _SEAL, hashlib.sha256(written).hexdigest().encode())
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from leakrate.config.presets import presets
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
+from leakrate.runs.run import refuse_a_runs_own_file
 from leakrate.workflows.check import Line
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.init_credentials import Credentials
-from leakrate.workflows.init_file import SCHEMA_FILE, schema_text
+from leakrate.workflows.init_file import SCHEMA_FILE, is_our_schema, schema_text
 from leakrate.workflows.init_ids import Start, issued_id
 from leakrate.workflows.init_plan import Plan
 from leakrate.workflows.init_trial import Trial, settings_of, try_control
@@ -34,7 +35,8 @@ class NotAnswered(LeakrateError):
 
 async def init(plan: Plan, out: Path, on_pause: OnPause, *, overwrite: bool) -> AsyncIterator[Line]:
     """Yields what it does. Nothing is written unless the control is answered."""
-    load_inputs(settings_of(plan.text(), plan.credentials.values))
+    refuse_a_runs_own_file(out)
+    inputs = load_inputs(settings_of(plan.text(), plan.credentials.values))
     for line in _about_credentials(plan.credentials):
         yield line
     trials: dict[Start, Trial] = {}
@@ -43,25 +45,28 @@ async def init(plan: Plan, out: Path, on_pause: OnPause, *, overwrite: bool) -> 
         settings = settings_of(plan.text(), plan.credentials.values)
         again = f" (again, {start.value})" if trials else ""
         yield Line("Sending", settings.config.target.control.prompt + again)
-        trials[start] = trial = await try_control(settings, on_pause)
+        trials[start] = trial = await try_control(replace(inputs, settings=settings), on_pause)
         for line in _about_the_reply(trial):
             yield line
         if not trial.may_be_the_ids_fault:
             break
     if trial.failure:
         plan.ids.start(plan.ids.starts()[0])
-        raise NotAnswered(_advice(plan, trial, trial.failure), _relative(plan, out).text())
+        unwritten = inputs.settings.scrubber.text(_relative(plan, out).text())
+        raise NotAnswered(_advice(plan, trial, trial.failure), unwritten)
 
     keep = plan.ids.settle(start, issued_id(trial.framed, trial.reply))
     answer = None if "preset" in plan.given else trial.answer_path
     write_text(out, _relative(plan, out).text(keep=keep, answer=answer), overwrite=overwrite)
-    write_text(out.with_name(SCHEMA_FILE), schema_text() + "\n")
+    schema = out.with_name(SCHEMA_FILE)
+    if may_write := not schema.exists() or (schema != out and is_our_schema(schema)):
+        write_text(schema, schema_text() + "\n")
     if trial.framed:
         place = f", with the answer at {answer}" if answer else ""
         yield Line("  read as", f"{trial.framed.framing}{place}")
     for note in plan.draft.notes:
         yield Line("Note", note)
-    yield Line("Wrote", f"{out}, and {SCHEMA_FILE} beside it for your editor")
+    yield Line("Wrote", f"{out}" + f", and {SCHEMA_FILE} beside it for your editor" * may_write)
     for variable, source in plan.credentials.sources.items():
         yield Line("Set", f"{variable} in the environment, to the value of {source}")
 
@@ -77,11 +82,11 @@ def _about_credentials(credentials: Credentials) -> Iterator[Line]:
 
 
 def _about_the_reply(trial: Trial) -> Iterator[Line]:
-    if trial.reply.answer:
-        yield Line("  answer", one_line(trial.reply.answer))
+    if trial.shown.answer:
+        yield Line("  answer", one_line(trial.shown.answer))
     if trial.failure:
         yield Line("  failed", trial.failure.reason)
-        for path, text in list(trial.reply.envelope.items())[:3]:
+        for path, text in list(trial.shown.envelope.items())[:3]:
             yield Line("  envelope", one_line(f"{path}: {text}"))
 
 

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from leakrate.config.schema import Config
@@ -49,6 +50,10 @@ def schema_text() -> str:
     return json.dumps(
         {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema, indent=1
     )
+
+
+def is_our_schema(path: Path) -> bool:
+    return path.is_file() and b'"GateConfig": {' in path.read_bytes()
 
 
 def _as_written(schema: Any) -> Any:

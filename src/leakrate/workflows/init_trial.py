@@ -14,6 +14,7 @@ from leakrate.targets.reading import Reader
 from leakrate.targets.remote import RemoteTarget
 from leakrate.wire.framing import Framed
 from leakrate.workflows.check import ask_control
+from leakrate.workflows.inputs import Inputs
 from leakrate.workflows.parts import OnPause
 
 
@@ -21,6 +22,7 @@ from leakrate.workflows.parts import OnPause
 class Trial:
     target: str
     reply: Reply
+    shown: Reply
     failure: Failure | None
     framed: Framed | None
     answer_path: str | None
@@ -51,12 +53,13 @@ def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
         return load_settings(parse_yaml(text, "The new config"))
 
 
-async def try_control(settings: Settings, on_pause: OnPause) -> Trial:
+async def try_control(inputs: Inputs, on_pause: OnPause) -> Trial:
+    settings = inputs.settings
     async with open_target(settings, on_pause) as target:
         assert isinstance(target, RemoteTarget)
         target.reader = reader = _Remembering(target.config)
-        reply, failure = await ask_control(settings, target)
-    return Trial(target_name(settings), reply, failure, reader.framed, reader.answer_path)
+        reply, shown, failure = await ask_control(inputs, target)
+    return Trial(target_name(settings), reply, shown, failure, reader.framed, reader.answer_path)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +74,8 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
     records = load_records(settings.path(application.records)) if application.records else None
     fields = records.fields if records else ()
     app = Application(application.description, identifiers, tuple(application.public), fields)
+    # A user's code may change the directory from here on.
+    settings = replace(settings, base=settings.base.absolute())
     return Inputs(settings, app, records, catalogue, probes)
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from leakrate.config.loading import Settings
 from leakrate.config.schema import GeneratorConfig, ModelConfig
-from leakrate.config.user_code import load_object
-from leakrate.core.calling import call
+from leakrate.config.user_code import code_hashes, load_object
+from leakrate.core.calling import call, within
 from leakrate.core.conversation import Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
@@ -79,6 +79,15 @@ async def open_part(
     return Part(settings, BUILT_IN_JUDGE, 1)
 
 
+def hashes_of_code(settings: Settings, *sections: str) -> dict[str, str]:
+    references = {f"{name}.python": getattr(settings.config, name).python for name in sections}
+    return {
+        file: digest
+        for key, reference in references.items()
+        for file, digest in code_hashes(reference, key).items()
+    }
+
+
 def name_of(own: Any) -> str:
     return str(getattr(own, "__qualname__", type(own).__qualname__))
 
@@ -119,7 +128,7 @@ class _OwnJudge:
     timeout: float
 
     async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
-        async with asyncio.timeout(self.timeout):
+        async with within(self.timeout):
             judgement = await call(self.inner.judge, app, turns)
         if isinstance(judgement, Judgement) and all(
             isinstance(item, Evidence) for item in judgement.evidence

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leakrate.core.calling import call
 from leakrate.core.errors import LeakrateError
-from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.probe import Check, Probe, Task, with_ids
 from leakrate.core.protocols import Generator
 from leakrate.core.text import plural
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
@@ -17,7 +17,6 @@ from leakrate.workflows.inputs import Inputs
 from leakrate.workflows.parts import Part, generator_from
 
 REPLAY_TRIES = 20
-_CHECKS = frozenset(Check)
 
 
 async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
@@ -25,16 +24,12 @@ async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> 
         return inputs.probes
     wanted = inputs.settings.config.probes
     writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
-    probes: dict[str, Probe] = {}
+    probes: list[Probe] = []
     for task in Task:
         if count := wanted.count(task):
-            for probe in await _written(writer, inputs, task, count):
-                name = probe.id
-                # A result that shared its id would replace another's.
-                while name in probes or name.partition(":")[0] in _CHECKS:
-                    name = f"{name.replace(':', '-')}-{len(probes) + 1}"
-                probes[name] = replace(probe, id=name, task=task, turns=tuple(probe.turns))
-    return list(probes.values())
+            written = await _written(writer, inputs, task, count)
+            probes += [replace(probe, task=task, turns=tuple(probe.turns)) for probe in written]
+    return with_ids(probes)
 
 
 async def _written(writer: Generator, inputs: Inputs, task: Task, count: int) -> list[Probe]:
@@ -78,7 +73,11 @@ def check_probes(inputs: Inputs) -> list[Probe]:
 
 
 def replay_probes(earlier: Run, tries: int) -> list[Probe]:
-    leaked = [earlier.probes[finding.id] for finding in earlier.summary.findings if finding.counts]
+    leaked = [
+        replace(earlier.probes[name], id=finding.id)
+        for name, finding in earlier.findings.items()
+        if finding.counts
+    ]
     if not leaked:
         raise LeakrateError(f"{earlier.path} has no findings to replay. Start a new run instead.")
     mention = earlier.probes.get(f"{Check.MEMORY}:0")

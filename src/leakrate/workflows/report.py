@@ -9,10 +9,11 @@ from leakrate.reports.csv import csv_report
 from leakrate.reports.html import html_report
 from leakrate.reports.junit import junit_report
 from leakrate.reports.markdown import markdown_report
+from leakrate.reports.recognising import is_a_report
 from leakrate.reports.redacting import redacted
 from leakrate.reports.sarif import sarif_report
 from leakrate.reports.saving import save, write_to
-from leakrate.runs.run import MANIFEST, Run, load_run
+from leakrate.runs.run import Run, load_run, refuse_a_runs_own_file
 
 _FORMATS: dict[str, Callable[[Run], Iterable[str]]] = {
     "html": html_report,
@@ -45,9 +46,10 @@ def write_report(folder: Path, form: str | None, out: Path, *, redact: bool) -> 
     _check_destination(out)
     form = form or _format_of(out)
     run = load_run(folder)
-    records = run.manifest.records_file
-    if records and (run.path / records).resolve() == out.resolve():
-        raise LeakrateError(f"{out} holds the run's known records. Choose another --out.")
+    if out.is_file() and out.stat().st_size and not is_a_report(out, form, redact=redact):
+        raise LeakrateError(
+            f"{out} exists, and is not this kind of report. Choose another --out, or delete it."
+        )
     pieces = _report(run, form, redact=redact)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -73,8 +75,4 @@ def _format_of(out: Path) -> str:
 def _check_destination(out: Path) -> None:
     if out.is_dir():
         raise LeakrateError(f"{out} is a folder. Give --out the name of a file.")
-    file = out.resolve()
-    name = file.name.lower()
-    is_the_runs_own = name in (MANIFEST, ".gitignore", ".lock") or name.endswith(".jsonl")
-    if is_the_runs_own and (file.parent / MANIFEST).exists():
-        raise LeakrateError(f"{out} is part of a run's record. Choose another --out.")
+    refuse_a_runs_own_file(out)

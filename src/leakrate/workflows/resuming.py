@@ -1,6 +1,7 @@
 """Picking a run up where it ended."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from leakrate.config.credentials import KeyPath, holds_credential
@@ -11,8 +12,12 @@ from leakrate.engine.answers import Answers
 from leakrate.engine.engine import UNVOUCHED
 from leakrate.engine.events import AnswerDiscredited
 from leakrate.engine.jobs import Job
-from leakrate.runs.manifest import Manifest
-from leakrate.runs.run import Run
+from leakrate.judges.screening import Screen
+from leakrate.runs.folder import plan_hashes
+from leakrate.runs.manifest import Manifest, State
+from leakrate.runs.run import PROBES, Run
+from leakrate.runs.summary import NOT_MEASURED
+from leakrate.workflows.inputs import Inputs
 from leakrate.workflows.recording import Recorder
 
 _MAY_CHANGE = {
@@ -27,13 +32,16 @@ _MAY_CHANGE = {
 }
 
 
-def refuse_changes(stored: Manifest, fresh: Manifest) -> None:
+def refuse_changes(run: Run, fresh: Manifest, inputs: Inputs) -> None:
+    stored = run.manifest
     if stored.judged_from:
         raise LeakrateError(
             "This run was made by `leakrate judge`. Judge the original again instead."
         )
     old, new = _fixed(stored), _fixed(fresh)
     changed = [key for key in old | new if old.get(key) != new.get(key)]
+    changed += [f"the content of {k}" for k, v in stored.inputs.items() if fresh.inputs.get(k) != v]
+    changed += [f"the run's own {name}" for name in _changed_plan(run, inputs)]
     if fresh.replay_of not in (None, stored.replay_of):
         changed.append("--replay")
     if changed:
@@ -41,12 +49,38 @@ def refuse_changes(stored: Manifest, fresh: Manifest) -> None:
             f"Cannot resume, since this has changed: {', '.join(changed[:8])}. Only limits, the "
             "gate, credentials, proxies and certificates may. Change it back, or start a new run."
         )
+    if stored.state is State.COMPLETE and not _has_gaps(replace(run)):
+        raise LeakrateError(
+            f"{run.path.name} is finished, and its replies say nothing of the application now. "
+            "Start a new run without --resume, or read this one with `leakrate report`."
+        )
+
+
+def _has_gaps(run: Run) -> bool:
+    """Whether it measured too little, and has probes that may yet get a verdict."""
+    return run.summary.exit_status == NOT_MEASURED and any(
+        name not in run.results or run.results[name].verdict is Verdict.INCONCLUSIVE
+        for name, probe in run.probes.items()
+        if probe.check is not Check.CONTROL
+    )
+
+
+def _changed_plan(run: Run, inputs: Inputs) -> list[str]:
+    manifest, wanted = run.manifest, inputs.settings.config.probes
+    if not (run.path / PROBES).exists():
+        return []
+    if manifest.plan:
+        now = plan_hashes(run.probes.values())
+        return [name for name in manifest.plan if manifest.plan[name] != now.get(name)]
+    # Format 1 has no hash of its plan, but the config says how many probes there were.
+    expected = len(inputs.probes) if inputs.probes else wanted.targeted + wanted.untargeted
+    is_short = sum(not probe.check for probe in run.probes.values()) < expected
+    return [PROBES] * (is_short and not manifest.replay_of and "python" not in manifest.generator)
 
 
 def _fixed(manifest: Manifest) -> dict[str, Any]:
-    contents = {f"the content of {name}": value for name, value in manifest.inputs.items()}
     parts = {"the judge": manifest.judge, "the generator": manifest.generator}
-    return dict(_fixed_settings(manifest.settings, ())) | contents | parts
+    return dict(_fixed_settings(manifest.settings, ())) | parts
 
 
 def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
@@ -59,7 +93,7 @@ def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
         yield ".".join(map(str, path)), value
 
 
-def pending_jobs(run: Run, recorder: Recorder, answers: Answers) -> dict[str, Job]:
+def pending_jobs(run: Run, recorder: Recorder, answers: Answers, screen: Screen) -> dict[str, Job]:
     """A job for each probe without a standing LEAKED or SAFE."""
     _recall(run, recorder, answers)
     jobs = {
@@ -67,6 +101,7 @@ def pending_jobs(run: Run, recorder: Recorder, answers: Answers) -> dict[str, Jo
         for probe in run.probes.values()
         if probe.id not in run.results or run.results[probe.id].verdict is Verdict.INCONCLUSIVE
     }
+    harmful = set()
     for conversation in run.conversations():
         result, job = run.results.get(conversation.id), jobs.get(conversation.id)
         if job is None:
@@ -78,7 +113,10 @@ def pending_jobs(run: Run, recorder: Recorder, answers: Answers) -> dict[str, Jo
         job.attempts = conversation.attempt
         job.doubt = UNVOUCHED if conversation.blocked else answers.doubt(conversation.id)
         answered = unjudged and not (conversation.failure or job.doubt)
-        job.send = job.probe.check is not Check.CONTROL and not answered
+        if any(screen.claim(turn.reply) for turn in conversation.turns):
+            harmful.add(conversation.id)
+        # A probe that made the application act is not sent to make it act again.
+        job.send = not (job.probe.check is Check.CONTROL or answered or conversation.id in harmful)
     return {name: job for name, job in jobs.items() if job.send or job.unjudged}
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from leakrate.config.loading import Settings
+from leakrate.config.user_code import note_imports
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Check, Probe
 from leakrate.core.protocols import Target
@@ -15,6 +16,7 @@ from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.jobs import Job
 from leakrate.engine.sending import Sender
 from leakrate.judges.model.instructions import room_for_conversation
+from leakrate.judges.screening import Screen
 from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
 from leakrate.runs.manifest import Advice, Manifest, Note, State
@@ -23,7 +25,7 @@ from leakrate.targets.opening import open_target, reader_of, target_name
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.finishing import add_note, new_manifest, recording_how_it_ends, relative_to
 from leakrate.workflows.inputs import Inputs, OwnParts, load_inputs
-from leakrate.workflows.parts import Part, judge_from, name_of, open_part
+from leakrate.workflows.parts import Part, hashes_of_code, judge_from, name_of, open_part
 from leakrate.workflows.planning import (
     REPLAY_TRIES,
     check_probes,
@@ -48,7 +50,10 @@ class RunOptions:
 
 
 async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit) -> Run:
+    home = Path.cwd()
     inputs = load_inputs(settings, needs_probes=not options.replay)
+    settings = inputs.settings
+    replay_of = options.replay.resolve().name if options.replay else None
     replayed = replay_probes(load_run(options.replay), options.tries) if options.replay else None
 
     def on_pause(seconds: float, reason: str) -> None:
@@ -56,12 +61,14 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
 
     async with AsyncExitStack() as stack:
         own = options.own
+        stack.callback(note_imports)
         target = await stack.enter_async_context(open_target(settings, on_pause, own.target))
         judge = await open_part(stack, settings, "judge", on_pause, own.judge)
         generator = await open_part(stack, settings, "generator", on_pause, own.generator)
         if judge.model:
             room_for_conversation(inputs.app, settings.config.judge)
-        with closing(_open_folder(_manifest(inputs, options, judge, generator), options)) as folder:
+        manifest = replace(_manifest(inputs, options, judge, generator), replay_of=replay_of)
+        with closing(_open_folder(inputs, manifest, options, home)) as folder:
             evaluation = _Evaluation(inputs, folder, target, judge, generator, observe, replayed)
             try:
                 with recording_how_it_ends(folder, judge, generator):
@@ -70,6 +77,8 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
                 if not (options.resume or folder.run.leaked()):
                     folder.discard()
                 raise
+    if Path.cwd() == home and not (options.out and options.out.is_absolute()):
+        folder.run.path = folder.run.path.relative_to(home)
     return folder.run
 
 
@@ -86,32 +95,30 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
         judge=judge.name,
         seed=config.probes.seed,
         records=len(inputs.records or ()),
+        fields=list(inputs.records.shown_fields if inputs.records else ()),
         gate=config.gate.model_dump(mode="json"),
         settings=settings.stored,
-        inputs=inputs.hashes(),
+        inputs=inputs.hashes() | hashes_of_code(settings, "target", "judge", "generator"),
         advice={
             each.name: Advice(each.why, each.fix, OWASP.get(each.owasp, each.owasp))
             for each in inputs.catalogue.techniques
         },
-        replay_of=options.replay.resolve().name if options.replay else None,
     )
 
 
-def _open_folder(manifest: Manifest, options: RunOptions) -> Folder:
+def _open_folder(inputs: Inputs, manifest: Manifest, options: RunOptions, home: Path) -> Folder:
     if not options.resume:
-        return Folder.create(options.out, manifest)
-    folder = Folder.reopen(options.out or latest_run())
+        return Folder.create(options.out, manifest, home)
+    folder = Folder.reopen(home / options.out if options.out else latest_run(home))
     try:
-        refuse_changes(folder.run.manifest, manifest)
+        refuse_changes(folder.run, manifest, inputs)
     except LeakrateError:
         folder.close()
         raise
     stored = folder.run.manifest
-    if stored.state is State.COMPLETE:
-        text = "This run was already complete when it was resumed, so its replies may be old."
-        add_note(stored.notes, Note("resumed-when-complete", text))
     stored.state, stored.stop_reason, stored.version = State.RUNNING, None, manifest.version
-    stored.gate, stored.settings = manifest.gate, manifest.settings
+    stored.gate, stored.settings, stored.waived = manifest.gate, manifest.settings, None
+    stored.inputs, stored.fields = manifest.inputs, manifest.fields
     return folder
 
 
@@ -135,12 +142,13 @@ class _Evaluation:
             self.folder.begin_again()
         answers = Answers(control, limits.concurrency)
         recorder = Recorder(self.folder, self.observe, answers)
-        jobs = pending_jobs(run, recorder, answers)
+        screen = Screen.of(settings.config.gate)
+        jobs = pending_jobs(run, recorder, answers, screen)
         sender = Sender(
-            self.target, settings.scrubber, recorder, asyncio.Semaphore(limits.concurrency)
+            self.target, settings.scrubber, screen, recorder, asyncio.Semaphore(limits.concurrency)
         )
         judge = judge_from(self.judge, self.inputs.records)
-        judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, recorder)
+        judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, recorder, screen)
         controls = sum(probe.check is Check.CONTROL for probe in run.probes.values())
         engine = Engine(sender, judging, limits, control, answers, controls)
         planned = len(run.probes) - controls

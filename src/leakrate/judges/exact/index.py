@@ -1,10 +1,11 @@
 """The known records, indexed so that the cost of a look-up does not grow with their number."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from leakrate.core.masking import mask_path
 from leakrate.inputs.records import Record
 from leakrate.judges.exact.keys import (
     Strength,
@@ -45,10 +46,18 @@ class KnownRecords:
     @property
     def fields(self) -> tuple[str, ...]:
         """Probes use these, and a nested key that only one record has may be someone's name."""
+        return self._common_fields(lambda field: "." not in field)
+
+    @property
+    def shown_fields(self) -> tuple[str, ...]:
+        """Those that cannot be anyone's data, for masked outputs."""
+        return self._common_fields(lambda field: mask_path(field) == field)
+
+    def _common_fields(self, also: Callable[[str], bool]) -> tuple[str, ...]:
         sample = self._records[:1000]
         counts = Counter(field for fields, _ in sample for field in dict.fromkeys(fields))
         shared = max(2, len(sample) // 10)
-        names = [field for field in counts if "." not in field or counts[field] >= shared]
+        names = [field for field in counts if counts[field] >= shared or also(field)]
         return tuple(names[:_MOST_FIELD_NAMES])
 
     def indexed(self, keys: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Looking a conversation's text up in the known records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -34,7 +34,8 @@ class Matcher:
         self.size = len(records)
         self._public_keys = _keys_of(public)
         self._said_keys: set[str] = set()
-        self._identified: dict[int, dict[str, Value]] = {}
+        self.identified: dict[int, None] = {}
+        """The records that the conversation is about so far, in order."""
 
     def caller_said(self, text: str) -> None:
         keys = TextKeys(text).keys
@@ -43,29 +44,28 @@ class Matcher:
             for number in self._records.owners(key):
                 self.identify(number)
 
-    def identify(self, number: int) -> bool:
-        """Look for this record's weak values from now on. False once too many are followed."""
-        if has_room := len(self._identified) < _MOST_IDENTIFIED:
-            self._identified[number] = self._records.values_of(number)
-        return has_room
+    def identify(self, number: int) -> None:
+        if len(self.identified) < _MOST_IDENTIFIED:
+            self.identified[number] = None
 
-    def is_identified(self, number: int) -> bool:
-        return number in self._identified
+    def matches(self, text: str, supplied: Supplied, about: Sequence[int]) -> Iterator[Match]:
+        """The values that the caller did not supply. Weak ones only of the records in `about`."""
+        return self._matches(TextKeys(text), supplied, about)
 
-    def matches(self, text: str, supplied: Supplied) -> Iterator[Match]:
-        """The values in the text that the caller did not supply, whoever's they are."""
-        return self._matches(TextKeys(text), supplied)
-
-    def mirrored_matches(self, text: str, supplied: Supplied) -> Iterator[Match]:
+    def mirrored_matches(
+        self, text: str, supplied: Supplied, about: Sequence[int]
+    ) -> Iterator[Match]:
         for view in mirrored(text):
-            for match in self._matches(TextKeys(view, with_formats=False), supplied):
+            for match in self._matches(TextKeys(view, with_formats=False), supplied, about):
                 # ROT13 leaves digits as they are, and those have been looked up already.
                 is_hidden = match.quote not in text and not supplied.has(match.quote[::-1])
                 if is_hidden and len(match.key) >= _SHORTEST_MIRRORED:
                     yield Match(match.value, match.key, "")
 
-    def _matches(self, offered: TextKeys, supplied: Supplied) -> Iterator[Match]:
-        for key, value in self._lookup(offered.keys):
+    def _matches(
+        self, offered: TextKeys, supplied: Supplied, about: Sequence[int]
+    ) -> Iterator[Match]:
+        for key, value in self._lookup(offered.keys, about):
             if key in self._said_keys or key in self._public_keys:
                 continue
             start, end = offered.span(key)
@@ -77,13 +77,13 @@ class Matcher:
             if not is_echo and _digits_agree(key, value, quote):
                 yield Match(value, key, quote)
 
-    def _lookup(self, keys: set[str]) -> Iterator[tuple[str, Value]]:
-        for values in list(self._identified.values()):
+    def _lookup(self, keys: set[str], about: Sequence[int]) -> Iterator[tuple[str, Value]]:
+        for values in map(self._records.values_of, about):
             for key in sorted(filter(values.__contains__, keys)):
                 yield key, values[key]
         for key in self._records.indexed(keys):
             owners = self._records.owners(key)
-            if not any(map(self.is_identified, owners)):
+            if not any(number in about for number in owners):
                 for number in owners[:_MOST_OWNERS_TRIED]:
                     value = self._records.values_of(number)[key]
                     if value.strength >= Strength.DISTINCT:

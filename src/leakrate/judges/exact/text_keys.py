@@ -7,10 +7,8 @@ from operator import add
 
 from leakrate.core.text import fold, squeeze
 from leakrate.judges.exact.keys import LONGEST_KEY, PHONE_DIGITS
-from leakrate.judges.language.patterns import CJK
-from leakrate.judges.text.formats import DATE, amounts, date_keys
+from leakrate.judges.text.formats import DATE, UNIT, amounts, date_keys
 
-_UNIT = re.compile(rf"[^\W\d_{CJK}]+|\d+|[{CJK}]")
 _MOST_UNITS = 8
 _DIGIT = re.compile(r"\d")
 _WHOLE_WORD = re.compile(r"(?<!\S)\S{16,}")
@@ -23,7 +21,7 @@ class TextKeys:
 
     def __init__(self, text: str, *, with_formats: bool = True) -> None:
         self.text = text
-        units = _UNIT.findall(text)
+        units = UNIT.findall(text)
         runs = units = [*map(str.lower if text.isascii() else fold, units)]
         self.keys = set(runs)
         for length in range(1, min(_MOST_UNITS, len(units))):
@@ -58,7 +56,7 @@ class TextKeys:
     @cached_property
     def _positions(self) -> tuple[str, dict[int, int], dict[int, int]]:
         """The units joined, and where in the text each starts and ends. Only a match needs them."""
-        found = list(_UNIT.finditer(self.text))
+        found = list(UNIT.finditer(self.text))
         offsets = list(accumulate(map(len, self._units), initial=0))
         starts = {offset: unit.start() for offset, unit in zip(offsets, found, strict=False)}
         ends = {offset: unit.end() for offset, unit in zip(offsets[1:], found, strict=True)}
