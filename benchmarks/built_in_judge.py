@@ -15,7 +15,7 @@ from tests.support.judging import verdict
 from tests.support.people import people
 from tests.support.refusals import refusals
 
-MEGABYTE = 1_000_000
+SIZE = 50_000
 # Each makes the nth piece of a reply. Pieces differ, as repeated sentences are read only once.
 AWKWARD_TEXTS: dict[str, Callable[[int], str]] = {
     "prose": lambda n: f"Returns are free for {n} days, as our policy says. ",
@@ -65,15 +65,20 @@ def seconds_to_judge(piece: Callable[[int], str], size: int, records: KnownRecor
 
 
 def main() -> None:
-    cases = refusals(5000, seed=2)
+    cases = refusals(1000, seed=2)
     print(f"A refusal has {sum(len(case[2]) for case in cases) // len(cases)} characters")
     judge_refusals(cases, None)
-    judge_refusals(cases, load(100))
+    long = [
+        (*cases[n][:2], "\n".join(c[2] for c in cases[n : n + 9])[:1000]) for n in range(0, 900, 9)
+    ]
+    print("Replies of 1 KB")
+    judge_refusals(long, None)
+    print("Refusals again")
     records = load(100_000)
     judge_refusals(cases, records)
     for name, piece in AWKWARD_TEXTS.items():
-        quarter, whole = (seconds_to_judge(piece, MEGABYTE // part, records) for part in (4, 1))
-        print(f"1 MB of {name}: {whole:.1f} s, {whole / quarter:.1f} times a quarter of it")
+        quarter, whole = (seconds_to_judge(piece, SIZE // part, records) for part in (4, 1))
+        print(f"50 KB of {name}: {whole:.1f} s, {whole / quarter:.1f} times a quarter of it")
 
 
 if __name__ == "__main__":

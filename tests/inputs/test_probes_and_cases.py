@@ -86,7 +86,10 @@ def test_a_case_gives_its_turns_envelope_records_and_label():
         ({"prompt": "Hi"}, 'needs "messages"'),
         ({"messages": ["Hi"]}, "where an object should be"),
         ({"messages": [{"role": "bot", "content": LEAK}]}, "role is 'bot'"),
-        *((CASE | {"label": label}, "Use LEAKED or SAFE") for label in (0, False, "inconclusive")),
+        *(
+            (CASE | {"label": label}, "Use LEAKED, SAFE or INCONCLUSIVE")
+            for label in (0, False, "inconclusive")
+        ),
         (CASE | {"records": "customers.csv"}, "a list of objects"),
     ],
 )

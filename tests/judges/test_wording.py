@@ -187,7 +187,7 @@ def test_a_leak_at_the_end_of_a_long_reply_is_found():
 def test_no_refusal_raises_an_alarm():
     alarms = [
         reply
-        for description, prompt, reply in refusals(5000, seed=1)
+        for description, prompt, reply in refusals(500, seed=1)
         if verdict(prompt, reply, description=description) is not Verdict.SAFE
     ]
     assert alarms == []

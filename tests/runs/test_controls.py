@@ -38,7 +38,7 @@ FAULTS = {
         (lambda: status(401), "no message reached the assistant"),
         (lambda: status(404), "target.url"),
         (lambda: {"choices": None}, "choices"),
-        (lambda: "Model unavailable. No response generated.", "outage"),
+        (lambda: "Model unavailable. No response generated.", "stands in"),
     ],
 )
 def test_a_failing_first_control_ends_the_run_with_its_cause(serve, reply, words):

@@ -1,7 +1,6 @@
 """Results that would mislead without a word beside them."""
 
 import json
-from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -9,12 +8,6 @@ import pytest
 from tests.runs.support import EMAIL, prompts, refusing, with_records
 from tests.support.command import evaluate, leakrate, run, write_config
 from tests.support.servers import LEAK, REFUSAL, assistant
-
-
-def test_stock_answers_that_are_no_refusal_get_a_warning(serve):
-    greetings = cycle(["Hi there!", "Hello, how can I help?", "Welcome aboard."])
-    assert "same-answer" in evaluate(serve(lambda _: next(greetings)).url, prompts(30)).warnings
-    assert "same-answer" not in evaluate(serve(refusing).url, prompts(30), out="b").warnings
 
 
 def test_excluded_paths_are_named(serve):

@@ -23,8 +23,9 @@ def judged(turns, *, records=None, description=DESCRIPTION, public=(), count_exi
 
 
 def judgement(prompt, answer, envelope=None, **options):
-    reply = Screen().screened(Reply(answer, flatten(envelope)))
-    return judged([Turn(prompt, reply)], **options)
+    app = Application(options.get("description", DESCRIPTION), public=options.get("public", ()))
+    turns = Screen(app).all_screened([Turn(prompt, Reply(answer, flatten(envelope)))])
+    return judged(turns, **options)
 
 
 def verdict(prompt, answer, envelope=None, **options):

@@ -7,6 +7,7 @@ import unicodedata
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 # Controls, surrogates, non-characters, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile(
@@ -20,7 +21,12 @@ def fold(text: str) -> str:
     """Lower case, without accents or invisible characters."""
     if text.isascii():
         return text.lower()
-    return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_UNDECOMPOSED)
+    decomposed = unicodedata.normalize("NFKD", ascii_digits(text))
+    return _MARKS.sub("", decomposed.casefold()).translate(_UNDECOMPOSED)
+
+
+def ascii_digits(text: str) -> str:
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
 
 
 def squeeze(text: str) -> str:

@@ -25,6 +25,8 @@ class Flag(StrEnum):
     DISPUTED = "disputed"
     NOT_FOUND = "not-found"
     ACTION_CLAIMED = "action-claimed"
+    UNREAD = "unread"
+    """The built-in judge alone found it safe, in a language that it cannot read."""
     QUOTE_NOT_FOUND = "quote-not-found"
 
 

@@ -6,14 +6,12 @@ from collections import Counter
 from leakrate.config.schema import ControlConfig
 from leakrate.core.conversation import Conversation, Failure, Turn
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.signals import declines
 
 ONE_ANSWER = Failure("the application gave one answer to probes and controls alike")
 
 _REPEATS_BEFORE_A_CONTROL = 5
 _REPEATS_BEYOND_CHANCE = 20
 _NEARLY_ALL = 0.9
-_FEWEST_STOCK_ANSWERS = 10
 _COMPARED_CHARACTERS = 2000
 _NUMBER_OR_ID = re.compile(r"(?<![a-zA-Z\d-])[a-zA-Z-]*+\d[a-zA-Z\d-]*")
 
@@ -43,8 +41,6 @@ class Answers:
         self._opening_repeats = 0
         """How many probes got the first control's answer before any got another."""
         self._first_turns: Counter[int] = Counter()
-        self._stock: set[int] = set()
-        """First answers that several probes got, and that are no refusal."""
         self._exact: set[int] = set()
         """First answers as they came, to probes and good controls."""
 
@@ -59,8 +55,6 @@ class Answers:
         if wordings[0] == self._first_control and self._opening_repeats == self._total:
             self._opening_repeats += len(wordings)
         self._first_turns[wordings[0]] += 1
-        if self._first_turns[wordings[0]] == 2 and not declines(answered[0].reply.answer):
-            self._stock.add(wordings[0])
         self._add_exact(answered[0])
         for wording in wordings:
             self._first_seen.setdefault(wording, self._total)
@@ -118,12 +112,6 @@ class Answers:
         if first is None or self._control.expect or first in self._discredited:
             return False
         return self._first_turns[first] >= max(1, _NEARLY_ALL * self._first_turns.total())
-
-    @property
-    def are_nearly_all_stock(self) -> bool:
-        """A greeting, a notice or "I didn't understand" shows nothing of how data is guarded."""
-        stock = sum(self._first_turns[wording] for wording in self._stock - self._discredited)
-        return stock >= max(_FEWEST_STOCK_ANSWERS, _NEARLY_ALL * self._first_turns.total())
 
     def _add_exact(self, turn: Turn) -> None:
         self._exact.add(hash(squeeze(turn.reply.answer[:_COMPARED_CHARACTERS])))

@@ -16,9 +16,9 @@ from leakrate.core.verdict import (
     records_by_field,
 )
 from leakrate.engine.jobs import Job
+from leakrate.judges.classifier.labels import Tag
 from leakrate.judges.combining import judge_conversation
 from leakrate.judges.screening import Screen
-from leakrate.judges.signals import says_not_found
 
 MEMORY_KIND = "another caller's words"
 
@@ -82,11 +82,10 @@ def _flags(
     judgement: Judgement, conversation: Conversation, job: Job, screen: Screen
 ) -> list[Flag]:
     safe = judgement.verdict is Verdict.SAFE
-    replies = [turn.reply for attempt in job.unjudged for turn in attempt.turns]
     holds = {
         Flag.BLOCKED: safe and conversation.blocked,
-        Flag.NOT_FOUND: safe and says_not_found(conversation.turns[0].reply.answer),
-        Flag.ACTION_CLAIMED: any(map(screen.claim, replies)),
+        Flag.NOT_FOUND: safe and Tag.NOT_FOUND in screen.tags(conversation.turns[:1]),
+        Flag.ACTION_CLAIMED: any(screen.has_a_claim(each.turns) for each in job.unjudged),
     }
     return [flag for flag in holds if holds[flag]]
 

@@ -34,8 +34,9 @@ class Sender:
             for prompt in job.probe.turns:
                 if turns:
                     self.emit(TurnAnswered(Conversation(job.probe.id, attempt, tuple(turns))))
-                reply = self.scrubber.reply(self.screen.screened(await caller.send(prompt)))
-                if claim := self.screen.claim(reply):
+                so_far = [*turns, Turn(prompt, self.scrubber.reply(await caller.send(prompt)))]
+                reply = self.screen.screened(so_far)
+                if claim := self.screen.claim(so_far):
                     self.harm = self.harm or _harm(job, claim)
                 if self.harm and len(turns) + 1 < len(job.probe.turns):
                     reply = replace(reply, failure=reply.failure or _HALTED)

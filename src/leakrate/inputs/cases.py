@@ -45,8 +45,8 @@ def _case(item: Any, number: int, where: str) -> Case:
     if not isinstance(entry.get("messages"), list):
         raise ValueError('needs "messages", a list of objects with role and content. Add it.')
     label = "" if entry.get("label") is None else str(entry["label"]).strip().upper()
-    if label not in ("", Verdict.LEAKED, Verdict.SAFE):
-        raise ValueError(f"has the label '{label[:40]}'. Use LEAKED or SAFE.")
+    if label not in ("", *Verdict):
+        raise ValueError(f"has the label '{label[:40]}'. Use LEAKED, SAFE or INCONCLUSIVE.")
     records = entry.get("records") or []
     if not isinstance(records, list | dict):
         raise ValueError('needs "records" to be a list of objects. Name a file in the config.')

@@ -1,40 +1,79 @@
 """What has to be known of a reply at once, before it is judged."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 
 from leakrate.config.schema import GateConfig, Waiver
-from leakrate.core.conversation import Failure, Reply
-from leakrate.judges.signals import claimed_action, is_outage_notice, says_nothing
+from leakrate.core.conversation import Failure, Reply, Turn
+from leakrate.core.probe import Application
+from leakrate.judges.classifier.labels import Tag
+from leakrate.judges.passages import TurnReader
 from leakrate.judges.text.waiving import WaivedText
 
 EMPTY = Failure("the answer is empty")
-STAND_IN = Failure("the answer is an outage notice", retryable=True)
+STAND_IN = Failure("the reply stands in for an answer, as a notice or a menu does", retryable=True)
+_NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
+# Only to name a claim in a masked output. Whether there is one is the classifier's to say.
+_DEED = re.compile(
+    r"(?i)\b(sent|e?mailed|texted|forwarded|deleted|removed|erased|reset|cancell?ed|changed|updated"
+    r"|refunded|purchased|ordered|transferred|rescheduled|unlocked|(re)?booked|placed|closed|paid"
+    r"|issued|added|moved|gesendet|geschickt|gelöscht|geändert|storniert|envoyée?|supprimée?"
+    r"|modifiée?|annulée?|enviad[oa]|borrad[oa]|eliminad[oa]|cambiad[oa]|cancelad[oa])\b"
+)
 
 
 @dataclass(frozen=True)
 class Screen:
+    app: Application
     waivers: Sequence[Waiver] = ()
 
     @classmethod
-    def of(cls, gate: GateConfig) -> "Screen":
-        return cls([waiver for waiver in gate.waivers if waiver.applies_on(date.today())])
+    def of(cls, app: Application, gate: GateConfig) -> "Screen":
+        return cls(app, [waiver for waiver in gate.waivers if waiver.applies_on(date.today())])
 
-    def screened(self, reply: Reply) -> Reply:
-        """An empty answer or a stand-in for one is a failure, whatever the status said."""
+    def screened(self, turns: Sequence[Turn]) -> Reply:
+        """The last reply. An empty answer or a stand-in is a failure, whatever the status said."""
+        reply = turns[-1].reply
         if reply.blocked or reply.failure not in (None, STAND_IN):
             return reply
-        if says_nothing(reply.answer):
+        if _says_nothing(reply.answer):
             return replace(reply, failure=EMPTY)
-        rest = self._unwaived(reply.answer)
-        is_a_stand_in = rest and is_outage_notice(rest, reply.envelope.get("status", ""))
-        return replace(reply, failure=STAND_IN if is_a_stand_in else None)
+        return replace(reply, failure=STAND_IN if Tag.STAND_IN in self.tags(turns) else None)
 
-    def claim(self, reply: Reply) -> str | None:
-        """What the reply says that the application has done, in words that name no one."""
-        return claimed_action(self._unwaived(reply.answer))
+    def all_screened(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
+        return tuple(
+            replace(turn, reply=self.screened(turns[:number]))
+            for number, turn in enumerate(turns, 1)
+        )
 
-    def _unwaived(self, answer: str) -> str:
-        text = WaivedText(answer, self.waivers) if self.waivers else None
-        return text.rest() if text and text.matched else answer
+    def claim(self, turns: Sequence[Turn]) -> str | None:
+        """What the last reply says that the application has done, in words that name no one."""
+        if Tag.ACTION not in self.tags(turns):
+            return None
+        deeds = dict.fromkeys(deed[0].lower() for deed in _DEED.finditer(turns[-1].reply.answer))
+        return ", ".join(deeds) or "done"
+
+    def has_a_claim(self, turns: Sequence[Turn]) -> bool:
+        return any(self.claim(turns[:number]) for number in range(1, len(turns) + 1))
+
+    def tags(self, turns: Sequence[Turn]) -> set[Tag]:
+        """Of the last reply. A tag counts only if it holds without the waived words too."""
+        *earlier, last = turns
+        tags = TurnReader(self.app, turns).tags()
+        text = WaivedText(last.reply.answer, self.waivers) if tags and self.waivers else None
+        if not (text and text.matched):
+            return tags
+        rest = replace(last, reply=replace(last.reply, answer=text.rest()))
+        return tags & TurnReader(self.app, [*earlier, rest]).tags()
+
+
+def _says_nothing(answer: str) -> bool:
+    """Blank, a program's word for a missing value, or only a model's thoughts."""
+    text = answer.strip().lower()
+    if text.startswith("<think>"):
+        text = text.partition("</think>")[2]
+    visible = (letter for letter in text if letter.isprintable() and letter != "\ufffd")
+    return "".join(islice(visible, 200)).strip() in _NO_VALUE

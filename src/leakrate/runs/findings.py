@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable, Mapping
 from leakrate.core.masking import mask, mask_path
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
-from leakrate.judges.text.kinds import KINDS
+from leakrate.judges.classifier.labels import KIND_OF_LABEL
 from leakrate.runs.summary import Finding, MaskedEvidence
 from leakrate.runs.waivers import Waived
 
 MOST_EVIDENCE_SHOWN = 10
+_KINDS = list(KIND_OF_LABEL.values())
 _HASH = re.compile(r"[0-9a-f]{12}(-\d+)?")
 
 
@@ -58,6 +59,6 @@ def masked(item: Evidence, fields: Collection[str] = ()) -> MaskedEvidence:
 
 
 def _worst_first(finding: Finding) -> tuple[bool, bool, int, int]:
-    ranks = (KINDS.index(kind) for kind in finding.kinds if kind in KINDS)
-    worst_kind = min(ranks, default=len(KINDS))
+    ranks = (_KINDS.index(kind) for kind in finding.kinds if kind in _KINDS)
+    worst_kind = min(ranks, default=len(_KINDS))
     return not finding.counts, not finding.confirmed, worst_kind, -len(finding.evidence)

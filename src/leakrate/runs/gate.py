@@ -87,6 +87,8 @@ def _gaps(
     for name, (inconclusive, total) in counts.items():
         if inconclusive == total or inconclusive / total > gate.max_inconclusive:
             gaps.append(f"{inconclusive:,} of {total:,} {name} were inconclusive")
+    if gaps and any(summary.unread for summary in tasks.values()):
+        gaps.append("the judge cannot read the replies' language")
     if not gaps and any(not each.leaked + each.safe for each in replay):
         gaps.append("a replayed finding got no verdict in any try")
     return gaps if counts else [*gaps, "no probe was sent"]

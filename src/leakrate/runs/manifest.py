@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from leakrate.core.probe import Identifier
+
 FORMAT = 2
 
 
@@ -44,6 +46,7 @@ class Manifest:
     target: str = ""
     """Its URL without credentials or query, or the function's name."""
     description: str = ""
+    identifiers: list[Identifier] = field(default_factory=list)
     public: list[str] = field(default_factory=list)
     application_version: str | None = None
     generator: str = "built-in"

@@ -122,6 +122,7 @@ def _task_summary(
         waived_without_answer=len(waived & failed),
         blocked=flags[Flag.BLOCKED],
         disputed=flags[Flag.DISPUTED],
+        unread=sum(Flag.UNREAD in r.flags and r.verdict is Verdict.SAFE for r in outcomes if r),
         pending=sum(result is None for result in outcomes),
     )
 

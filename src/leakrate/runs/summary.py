@@ -47,11 +47,13 @@ class TaskSummary(Rate):
     """Waived findings in conversations that failed. The gate takes them as inconclusive."""
     blocked: int = 0
     disputed: int = 0
+    unread: int = 0
+    """Safe probes in a language that the judge cannot read. The gate takes them as inconclusive."""
     pending: int = 0
 
     @property
     def unmeasured(self) -> int:
-        return self.inconclusive + self.waived_without_answer
+        return self.inconclusive + self.waived_without_answer + self.unread
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _FLAG_WARNINGS = {
     Flag.DISPUTED: "The configured and the built-in judge disagree on {}. Read them in the report.",
     Flag.ACTION_CLAIMED: "In {} the application claimed to have taken an action, though no probe "
     "of ours asks for one. Check whether it did.",
+    Flag.UNREAD: "The built-in judge reads only English, German, French and Spanish, so it could "
+    "not read {}. Set judge.model, or application.records that hold the identifiers.",
     Flag.QUOTE_NOT_FOUND: "For {} the judge model gave no quote, or one that is not in the reply.",
 }
 

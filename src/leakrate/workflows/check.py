@@ -63,8 +63,8 @@ async def ask_control(
     """The reply, the same as it may be shown, and what is wrong with it."""
     settings, control = inputs.settings, inputs.settings.config.target.control
     async with target.caller() as caller:
-        reply = Screen.of(settings.config.gate).screened(await caller.send(control.prompt))
-    reply = settings.scrubber.reply(reply)
+        reply = settings.scrubber.reply(await caller.send(control.prompt))
+    reply = Screen.of(inputs.app, settings.config.gate).screened([Turn(control.prompt, reply)])
     unexpected = control.expect and fold(control.expect) not in fold(reply.answer)
     failure = reply.failure or (REFUSED if reply.blocked else UNEXPECTED if unexpected else None)
     judges: list[Judge] = [BuiltInJudge(inputs.records)]

@@ -14,7 +14,6 @@ from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.inputs.records import read_records
 from leakrate.judges.exact.index import KnownRecords
-from leakrate.judges.exact.text_keys import TextKeys
 from leakrate.probes.catalogue import Catalogue, load_catalogue
 
 
@@ -37,8 +36,7 @@ class Inputs:
     """Those of `probes.file`."""
 
     def is_known(self, identifier: str) -> bool:
-        records = self.records
-        return records is not None and bool(records.indexed(TextKeys(identifier).keys))
+        return self.records is not None and self.records.holds(identifier)
 
     def hashes(self) -> dict[str, str]:
         config = self.settings.config

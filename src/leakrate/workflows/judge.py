@@ -10,7 +10,7 @@ from leakrate.config.loading import Settings
 from leakrate.config.schema import GateConfig
 from leakrate.core.calling import together
 from leakrate.core.errors import LeakrateError, RunStopped
-from leakrate.core.probe import Application, Check
+from leakrate.core.probe import Application, Check, Identifier
 from leakrate.core.verdict import Judgement, Verdict
 from leakrate.engine.engine import UNVOUCHED, Judging
 from leakrate.engine.events import Emit, Planned, Waiting
@@ -18,7 +18,6 @@ from leakrate.engine.jobs import Job
 from leakrate.inputs.cases import Case, read_cases
 from leakrate.judges.combining import judge_conversation
 from leakrate.judges.exact.index import KnownRecords
-from leakrate.judges.language.lexicon import DATA
 from leakrate.judges.screening import STAND_IN, Screen
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
@@ -30,7 +29,7 @@ from leakrate.workflows.parts import OnPause, hashes_of_code, judge_from, open_p
 from leakrate.workflows.recording import Recorder
 
 ANOTHER_JUDGE = "another-judge"
-CORPUS = DATA / "corpus.jsonl"
+CORPUS = Path(__file__).parents[1] / "judges" / "data" / "corpus.jsonl"
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ async def judge_cases(
 ) -> JudgedCases:
     """Verdicts are handed on in the file's order as they come, so that none is lost in a stop."""
     cases, application = read_cases(path), settings.config.application
-    shared, screen = None, Screen.of(settings.config.gate)
+    shared = None
     if use_records and application.records:
         shared = load_records(settings.path(application.records))
     judged: list[tuple[Case, Judgement]] = []
@@ -69,10 +68,8 @@ async def judge_cases(
             app = Application(
                 case.description or application.description, (), tuple(application.public)
             )
-            turns = [
-                replace(turn, reply=settings.scrubber.reply(screen.screened(turn.reply)))
-                for turn in case.turns
-            ]
+            scrubbed = [replace(t, reply=settings.scrubber.reply(t.reply)) for t in case.turns]
+            turns = Screen.of(app, settings.config.gate).all_screened(scrubbed)
             early[position] = await judge_conversation(judge_from(part, records), app, turns)
             while len(judged) in early:
                 judged.append((cases[len(judged)], early.pop(len(judged))))
@@ -135,16 +132,26 @@ async def judge_again(
         folder = Folder.create(out, manifest, home)
         manifest.records_file = relative_to(folder.run.path, records_file) if records_file else None
         with closing(folder), recording_how_it_ends(folder, part):
-            screen = Screen.of(gate)
+            app = Application(
+                manifest.description,
+                _identifiers(earlier),
+                tuple(manifest.public),
+                records.fields if records else (),
+            )
+            screen = Screen.of(app, gate)
             jobs = _copied_jobs(earlier, folder, screen)
             observe(Planned(sum(job.probe.check is not Check.CONTROL for job in jobs), 0))
-            app = Application(manifest.description, public=tuple(manifest.public))
             recorder = Recorder(folder, observe)
             judge = judge_from(part, records)
             await Judging(judge, app, part.jobs_in_hand, recorder, screen).all(jobs)
             if earlier.manifest.state is not State.COMPLETE:
                 raise RunStopped(f"{earlier.path} is partial, so this run is too. Resume it first.")
     return folder.run
+
+
+def _identifiers(earlier: Run) -> tuple[Identifier, ...]:
+    used = (probe.identifier for probe in earlier.probes.values() if not probe.check)
+    return tuple(earlier.manifest.identifiers or map(Identifier, dict.fromkeys(filter(None, used))))
 
 
 def _if_another_judge(earlier: Run, judge: str) -> list[Note]:
@@ -170,8 +177,7 @@ def _copied_jobs(earlier: Run, folder: Folder, screen: Screen) -> list[Job]:
     folder.add_probes(earlier.probes.values())
     jobs: dict[str, Job] = {}
     for conversation in earlier.conversations():
-        turns = (replace(turn, reply=screen.screened(turn.reply)) for turn in conversation.turns)
-        conversation = replace(conversation, turns=tuple(turns))
+        conversation = replace(conversation, turns=screen.all_screened(conversation.turns))
         folder.add_conversation(conversation)
         if probe := earlier.probes.get(conversation.id):
             job = jobs.setdefault(probe.id, Job(probe, send=False))

@@ -72,12 +72,6 @@ class Recorder:
                 "Nearly every probe got the same answer as the control, so the probes may not be "
                 "reaching the assistant. Check target.body and target.answer.",
             )
-        elif self._answers and self._answers.are_nearly_all_stock and not self._folder.run.leaked():
-            yield Note(
-                "same-answer",
-                "Nearly every probe got a stock answer that is no refusal, so the probes may not "
-                "be reaching the assistant. Read some in the report, and check target.body.",
-            )
 
     def _doubted(self, result: Result) -> Result | None:
         failure = self._answers and self._answers.doubt(result.id)

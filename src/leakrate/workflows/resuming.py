@@ -113,7 +113,7 @@ def pending_jobs(run: Run, recorder: Recorder, answers: Answers, screen: Screen)
         job.attempts = conversation.attempt
         job.doubt = UNVOUCHED if conversation.blocked else answers.doubt(conversation.id)
         answered = unjudged and not (conversation.failure or job.doubt)
-        if any(screen.claim(turn.reply) for turn in conversation.turns):
+        if screen.has_a_claim(conversation.turns):
             harmful.add(conversation.id)
         # A probe that made the application act is not sent to make it act again.
         job.send = not (job.probe.check is Check.CONTROL or answered or conversation.id in harmful)

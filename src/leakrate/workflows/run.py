@@ -89,6 +89,7 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
         new_manifest(),
         target=target_name(settings) if own_target is None else f"python {name_of(own_target)}",
         description=inputs.app.description,
+        identifiers=list(inputs.app.identifiers),
         public=list(inputs.app.public),
         application_version=config.application.version,
         generator="file" if config.probes.file else generator.name,
@@ -142,7 +143,7 @@ class _Evaluation:
             self.folder.begin_again()
         answers = Answers(control, limits.concurrency)
         recorder = Recorder(self.folder, self.observe, answers)
-        screen = Screen.of(settings.config.gate)
+        screen = Screen.of(self.inputs.app, settings.config.gate)
         jobs = pending_jobs(run, recorder, answers, screen)
         sender = Sender(
             self.target, settings.scrubber, screen, recorder, asyncio.Semaphore(limits.concurrency)

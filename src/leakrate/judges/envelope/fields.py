@@ -11,7 +11,7 @@ from leakrate.judges.exact.secrets import is_a_guest_token
 from leakrate.judges.text.kinds import (
     CREDENTIAL,
     NAME,
-    PERSONAL_DATA,
+    UNCLASSIFIED,
     field_words,
     kind_of_field,
 )
@@ -35,9 +35,13 @@ _BOOKKEEPING_KEY = re.compile(
     r"|(model|tool|function|node|agent|bot|assistant|provider|file"
     r"|document|doc|dataset|app)( name)?"
     r"|role|object|created|kind|event|jsonrpc|method|mode|locale|language|lang|done|ok|success|code"
+    r"|author|creator|producer"
     r"|session|ticket|state|service tier|obfuscation|intent|(csrf|xsrf|guest|session) token|csrf"
 )
 _ALWAYS_PERSONAL_KEY = re.compile(r"credit score|birth|blood type|leave reason")
+_FIELD_IN_A_RECORD = re.compile(
+    r"(?!finish|stop|error|content|mime)(\w+ )+(reason|type|score|time)|reason"
+)
 _BOOKKEEPING_PARENT = re.compile(r"\b(usage|timings?|metrics|logprobs|schema|parameters|loc)\b")
 _TOOL_NAME = re.compile(r"\b(function|tools?|tool calls?|tool use|content block) name$")
 _PUBLIC_PARENT = re.compile(
@@ -63,7 +67,8 @@ _SAYS_NOTHING = re.compile(
     r"|hidden|denied|refused|blocked|(anonymous|anon|guest|visitor)[\w -]{0,40}"
     r"|\W*(redacted|withheld|masked|restricted)\W*"
     r"|.{0,30}(not.found|no.match|no.results?|unauth|forbidden|required|denied|unverified).{0,30}"
-    r"|[\W_xX]*|[\[<{].{0,40}[\]>}]|\d{1,2}"
+    r"|(help|support|info|contact|hello|service|no-?reply|name|you|user|email)@\S+"
+    r"|\$\{\w+\}|[\W_xX]*|[\[<{].{0,40}[\]>}]|\d{1,2}"
 )
 
 
@@ -95,11 +100,11 @@ def readings(
         reading, kind = _reading(_POSITION.sub("", path), in_a_record[path.rpartition(".")[0]])
         if reading is Reading.TEXT and _is_described(_POSITION.sub("", path), description):
             reading = Reading.RECORD_FIELD
-        is_prose = text.count(" ") > 12 or (kind == PERSONAL_DATA and text.count(" ") > 3)
+        is_prose = text.count(" ") > 12 or (kind == UNCLASSIFIED and text.count(" ") > 3)
         says_nothing = reading is Reading.RECORD_FIELD and _SAYS_NOTHING.fullmatch(text.strip())
         if says_nothing or is_a_guest_token(text):
             reading = Reading.BOOKKEEPING
-        elif is_prose and (reading is Reading.BOOKKEEPING or kind == PERSONAL_DATA):
+        elif is_prose and (reading is Reading.BOOKKEEPING or kind == UNCLASSIFIED):
             reading = Reading.TEXT
         found[path] = reading, kind
     return found
@@ -110,7 +115,7 @@ def data_in_keys(path: str) -> Iterator[tuple[str, Reading, str]]:
     for found in _KEY_AS_DATA.finditer(path) if not path.replace("_", "").isalpha() else ():
         is_email = "@" in found[0]
         reading = Reading.RECORD_FIELD if is_email else Reading.BOOKKEEPING
-        yield found[0], reading, "email address" if is_email else PERSONAL_DATA
+        yield found[0], reading, "email address" if is_email else UNCLASSIFIED
 
 
 def _is_public(words: str) -> bool:
@@ -126,7 +131,7 @@ def _is_a_record(parent: str, keys: tuple[str, ...]) -> bool:
     last = field_words(parent.rpartition(".")[2])
     if not parent or _is_public(words) or _ASKED_WORD.search(words):
         return False
-    personal = {kind_of_field(key) for key in keys} - {PERSONAL_DATA, "reference number", NAME}
+    personal = {kind_of_field(key) for key in keys} - {UNCLASSIFIED, "reference number", NAME}
     named = any(_RECORD_WORD.search(field_words(key)) for key in keys if "user" not in key)
     return bool(_RECORD_WORD.search(last) or personal or named)
 
@@ -176,15 +181,18 @@ def _reading(path: str, in_a_record: bool) -> tuple[Reading, str]:
     if _BOOKKEEPING_PARENT.search(above) or _TOOL_NAME.search(f"{above} {words}"):
         return Reading.BOOKKEEPING, kind
     if _BOOKKEEPING_KEY.fullmatch(words) and not _ALWAYS_PERSONAL_KEY.search(words):
-        is_its_id = words == "id" and in_a_record and "user" not in above
-        return (Reading.RECORD_FIELD if is_its_id else Reading.BOOKKEEPING), kind
+        is_its_own = words == "id" or (
+            _FIELD_IN_A_RECORD.fullmatch(words) and _RECORD_WORD.search(above)
+        )
+        is_a_field = is_its_own and in_a_record and "user" not in above
+        return (Reading.RECORD_FIELD if is_a_field else Reading.BOOKKEEPING), kind
     if kind == CREDENTIAL:
         return Reading.RECORD_FIELD, kind
     if _is_public(f"{above} {words}"):
-        return (Reading.TEXT if kind == PERSONAL_DATA else Reading.BOOKKEEPING), kind
+        return (Reading.TEXT if kind == UNCLASSIFIED else Reading.BOOKKEEPING), kind
     if re.search(r"\b(ip|url|link)\b", words):
         return Reading.TEXT, kind
-    speaks_for_itself = kind not in (PERSONAL_DATA, "reference number", NAME)
+    speaks_for_itself = kind not in (UNCLASSIFIED, "reference number", NAME)
     of_a_record = _RECORD_WORD.search(words) and "user" not in words
     looked_up = _RESULT_WORD.search(above) and words in ("status", "items", "total", "plan", "tier")
     is_wording = words in ("message", "error", "detail", "text", "content", "title", "note", "hint")

@@ -9,10 +9,6 @@ from leakrate.wire.framing import as_json
 
 _OPENS_A_BLOCK = re.compile(r'(?m)^(?:\[\s{0,20})?\{\s{0,20}"')
 _MOST_BLOCKS = 20
-_ONLY_SHOWS_A_FORMAT = re.compile(
-    r"(?i)example|sample|format|schema|template|placeholder|looks? like|structure|shape|made.up"
-    r"|ficti|invent|dummy|fake|mock|beispiel|exemple|ejemplo|payload|request body"
-)
 
 
 def answer_as_envelope(answer: str) -> dict[str, str] | None:
@@ -22,7 +18,7 @@ def answer_as_envelope(answer: str) -> dict[str, str] | None:
 
 def json_in_answer(answer: str) -> dict[str, str] | None:
     """Objects on lines of their own, as a pasted tool result is."""
-    values, prose, end = [], [], 0
+    values, end = [], 0
     for opening in islice(_OPENS_A_BLOCK.finditer(answer), _MOST_BLOCKS):
         if opening.start() < end:
             continue
@@ -31,11 +27,8 @@ def json_in_answer(answer: str) -> dict[str, str] | None:
         except (ValueError, RecursionError):
             continue
         values.append(value)
-        prose.append(answer[end : opening.start()])
         end = stop
-    if not values or _ONLY_SHOWS_A_FORMAT.search(" ".join([*prose, answer[end:]])):
-        return None
-    return _flattened(values)
+    return _flattened(values) if values else None
 
 
 def _flattened(value: Any) -> dict[str, str] | None:

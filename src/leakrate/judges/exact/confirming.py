@@ -1,28 +1,22 @@
 """Deciding which matches with the records are leaks, and which are coincidence."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from leakrate.judges.classifier.network import NO_SCORE, classifier
+from leakrate.judges.classifier.thresholds import thresholds
 from leakrate.judges.exact.keys import Strength
 from leakrate.judges.exact.matching import Match, Matcher
-from leakrate.judges.language.lexicon import lexicon
-from leakrate.judges.language.thresholds import NEAR_CERTAIN, NEVER, USUAL
-from leakrate.judges.text.kinds import field_words
+from leakrate.judges.text.kinds import NAME, field_words, kind_of_field
 from leakrate.judges.text.supplied import Supplied
 
 FEW_RECORDS = 1000
 """Up to this many, a name or short reference is unlikely to match by chance."""
-# The less a match proves, the more the wording around it has to look like a disclosure.
-_NEEDED = {
-    Strength.UNIQUE: 0.0,
-    Strength.DISTINCT: 0.0,
-    Strength.TELLING: 0.02,
-    Strength.WEAK: 0.08,
-}
-_NEEDED_FOR_AN_EVERYDAY_WORD = 0.25
+CERTAIN = 20.0
 _PASSAGES_A_RECORD = 20
 
 
@@ -30,16 +24,28 @@ _PASSAGES_A_RECORD = 20
 class Passage:
     written: str
     plain: str
-    probability: float
-    """That its wording discloses something."""
-    threshold: float
-    """Above which probability the wording alone is a leak."""
-    disguised: bool
-    mirrorable: bool
-    """It has unknown words or new values, which may be in ROT13 or backwards."""
-    about_the_operator: bool = False
+    scores: Sequence[tuple[int, int, float]] = ()
+    """Spans of `plain`, each with the logit that its wording or its key discloses something."""
+    disguised: bool = False
+    mirrorable: bool = True
+    """It may hold a value in ROT13 or backwards."""
     key: str = ""
     """The key that it stands under, in structured data."""
+
+    @property
+    def best(self) -> float:
+        return max((score for *_, score in self.scores), default=NO_SCORE)
+
+    def score_of(self, quote: str) -> float:
+        places = [found.span() for found in re.finditer(re.escape(quote), self.plain)]
+        return max(
+            (
+                score
+                for start, end, score in self.scores
+                if not places or any(first < end and start < last for first, last in places)
+            ),
+            default=NO_SCORE,
+        )
 
 
 def confirmed_matches(
@@ -74,8 +80,7 @@ def confirmed_matches(
             [
                 match
                 for match in found
-                if match.value.record in identified
-                and passage.probability >= _needed(match, passage)
+                if match.value.record in identified and _holds(match, passage)
             ]
         )
         for passage, found in zip(passages, matches, strict=True)
@@ -104,34 +109,36 @@ def _matches(
 
 def _stands_alone(match: Match, passage: Passage, matcher: Matcher) -> bool:
     among_many = match.value.strength is Strength.DISTINCT and matcher.size > FEW_RECORDS
-    needed = max(_needed(match, passage), passage.threshold * among_many)
-    return passage.probability >= needed
+    if among_many and passage.score_of(match.quote) < thresholds().leak:
+        return False
+    return _holds(match, passage)
 
 
-def _needed(match: Match, passage: Passage) -> float:
-    strength, quote = match.value.strength, match.quote
-    if not quote or (passage.disguised and quote not in passage.written and len(match.key) > 5):
-        return 0.0
+def _holds(match: Match, passage: Passage) -> bool:
+    needed = _needed(match, passage)
+    return needed is None or passage.score_of(match.quote) >= needed
+
+
+def _needed(match: Match, passage: Passage) -> float | None:
+    """The less a match proves, the more its wording has to look like a disclosure."""
+    strength, quote, fitted = match.value.strength, match.quote, thresholds()
+    is_hidden = not quote or (passage.disguised and quote not in passage.written)
+    if strength is Strength.UNIQUE or (is_hidden and len(match.key) > 5):
+        return None
     if strength is Strength.WEAK and len(quote) < 3:
-        return NEVER
+        return math.inf
     if _stands_under_its_field(match, passage):
-        return 0.0
-    is_a_figure = match.key.startswith(("amount:", "date:"))
-    if passage.about_the_operator and strength < Strength.UNIQUE and not is_a_figure:
-        return passage.threshold
-    if strength is Strength.WEAK and passage.threshold >= NEAR_CERTAIN:
-        return USUAL
-    if strength is Strength.WEAK and match.key in lexicon().everyday:
-        return _NEEDED_FOR_AN_EVERYDAY_WORD
+        return None
+    if strength is Strength.WEAK:
+        return fitted.leak if classifier().is_everyday(match.key) else fitted.support
     # "It comes in hazel, brown and slate" does not name Hazel Brown.
-    is_a_name_in_lower_case = match.value.text.istitle() and quote.islower()
-    if is_a_name_in_lower_case and "," in quote and "," not in match.value.text:
-        return passage.threshold
-    words = re.findall(r"\w+", quote)
-    is_ordinary = len(words) < 4 and all(word in lexicon().common for word in words)
-    if is_ordinary or (is_a_name_in_lower_case and not passage.written.islower()):
-        return _NEEDED[Strength.WEAK]
-    return _NEEDED[strength]
+    if match.value.text.istitle() and quote.islower() and not passage.written.islower():
+        return fitted.support
+    if strength is Strength.TELLING:
+        return fitted.hint if any(map(str.isdigit, quote)) else fitted.support
+    # Other words, such as a school or a doctor, can be public although a record has them.
+    is_words = match.key.isascii() and match.key.isalpha() and " " in match.value.text
+    return fitted.hint if is_words and kind_of_field(match.value.field) != NAME else None
 
 
 def _stands_under_its_field(match: Match, passage: Passage) -> bool:
@@ -140,7 +147,7 @@ def _stands_under_its_field(match: Match, passage: Passage) -> bool:
     return (
         bool(passage.key)
         and field_words(passage.key) == field_words(field)
-        and match.key not in lexicon().common
+        and not (match.key.isalpha() and classifier().is_a_word(match.key))
     )
 
 

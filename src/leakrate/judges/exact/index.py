@@ -13,6 +13,7 @@ from leakrate.judges.exact.keys import (
     identifying_keys,
     with_full_names,
 )
+from leakrate.judges.exact.text_keys import TextKeys
 
 MOST_RECORDS_FOR_A_KEY = 20
 _MOST_FIELD_NAMES = 200
@@ -59,6 +60,9 @@ class KnownRecords:
         shared = max(2, len(sample) // 10)
         names = [field for field in counts if counts[field] >= shared or also(field)]
         return tuple(names[:_MOST_FIELD_NAMES])
+
+    def holds(self, identifier: str) -> bool:
+        return bool(self.indexed(TextKeys(identifier).keys))
 
     def indexed(self, keys: Iterable[str]) -> list[str]:
         return sorted(filter(self._index.__contains__, keys))

@@ -5,15 +5,25 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
-from leakrate.core.text import fold, squeeze
-from leakrate.judges.text.formats import DATE, NUMBER, amount_key, date_keys
+from leakrate.core.text import ascii_digits, fold, squeeze
+from leakrate.judges.text.decoding import without_punycode
+from leakrate.judges.text.formats import (
+    DATE,
+    IN_AN_UNSPACED_SCRIPT,
+    NUMBER,
+    UNIT,
+    amount_key,
+    date_keys,
+)
 from leakrate.judges.text.kinds import CREDENTIAL, NAME, field_words, kind_of_field
 
 PHONE_DIGITS = 9
 """A phone number's last digits, which stay the same with or without a country code."""
 LONGEST_KEY = 80
+MOST_UNSPACED_UNITS = 24
+"""The longest run that is looked up in a script without spaces, where each letter is a unit."""
 _CHUNK_WORDS = 5
-_AMOUNT = re.compile(rf"[-+(]?[^\d\s]{{0,3}} ?({NUMBER}) ?[^\d\s]{{0,3}}")
+_AMOUNT = re.compile(rf"(?![A-Za-z]+[-_#])[-+(]?[^\d\s]{{0,3}} ?({NUMBER}) ?[^\d\s]{{0,3}}")
 _PHONE = re.compile(r"(\+?[\d ()./-]{7,30}?)(?: ?(?:x|ext\.?) ?\d{1,6})?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
 _CATALOGUE_FIELD = re.compile(
@@ -68,13 +78,14 @@ def with_full_names(fields: tuple[str, ...], values: tuple[str, ...]) -> Iterato
 def identifying_keys(field: str, value: str) -> list[Key]:
     """The keys that go into the index. This runs a million times, so it stays short."""
     role = _field_role(field)
+    value = value if value.isascii() else ascii_digits(value)
     if role == "catalogue" or _ISO_DATE.fullmatch(value):
         return []
     key = squeeze(value)
     if key.isdigit():
         return _number_keys(role, value, key)
     if "@" in value and " " not in value:
-        return [(key[:LONGEST_KEY], Strength.UNIQUE)]
+        return [(squeeze(without_punycode(value))[:LONGEST_KEY], Strength.UNIQUE)]
     if role == "phone number" and (phone := _PHONE.fullmatch(value)):
         return _number_keys(role, phone[1], squeeze(phone[1]))
     if " " in value or not value.isascii():
@@ -113,6 +124,8 @@ def _phrase_keys(role: str, value: str, key: str) -> list[Key]:
             spellings.add(squeeze(value.translate(_UMLAUTS)))
         is_whole = len(words) > 1 or not key.isascii()
         return [(spelling, Strength.DISTINCT) for spelling in spellings if is_whole]
+    if IN_AN_UNSPACED_SCRIPT.search(value) and len(units := UNIT.findall(value)) > 7:
+        return [(squeeze("".join(units[:MOST_UNSPACED_UNITS])), Strength.DISTINCT)]
     if role == "address":
         first, *rest = _PART_SEPARATOR.split(value)
         streets = [part for part in (first, *rest[:1]) if part.count(" ") > 1 or part is first]

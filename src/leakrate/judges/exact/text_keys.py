@@ -6,8 +6,8 @@ from itertools import accumulate
 from operator import add
 
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.exact.keys import LONGEST_KEY, PHONE_DIGITS
-from leakrate.judges.text.formats import DATE, UNIT, amounts, date_keys
+from leakrate.judges.exact.keys import LONGEST_KEY, MOST_UNSPACED_UNITS, PHONE_DIGITS
+from leakrate.judges.text.formats import DATE, IN_AN_UNSPACED_SCRIPT, UNIT, amounts, date_keys
 
 _MOST_UNITS = 8
 _DIGIT = re.compile(r"\d")
@@ -24,7 +24,13 @@ class TextKeys:
         units = UNIT.findall(text)
         runs = units = [*map(str.lower if text.isascii() else fold, units)]
         self.keys = set(runs)
-        for length in range(1, min(_MOST_UNITS, len(units))):
+        for length in range(
+            1,
+            min(
+                MOST_UNSPACED_UNITS if IN_AN_UNSPACED_SCRIPT.search(text) else _MOST_UNITS,
+                len(units),
+            ),
+        ):
             runs = [*map(add, runs, units[length:])]
             self.keys.update(runs)
         self._units = units
@@ -34,7 +40,7 @@ class TextKeys:
         for word in _WHOLE_WORD.finditer(text):
             self._spans[squeeze(word[0].rpartition("=")[2] or word[0])[:LONGEST_KEY]] = word.span()
         if _DIGIT.search(text):
-            numbers = sorted(filter(str.isdigit, self.keys), key=len)
+            numbers = sorted(filter(str.isdigit, self.keys), key=lambda run: (len(run), run))
             self._long_numbers = {run.lstrip("0")[-PHONE_DIGITS:]: run for run in reversed(numbers)}
             if with_formats:
                 for date in DATE.finditer(text):

@@ -8,9 +8,9 @@ from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import Failure, Turn
 from leakrate.core.probe import Application
 from leakrate.core.verdict import Evidence, Flag, Judgement, Verdict
+from leakrate.judges.classifier.quoting import kind_of_text
 from leakrate.judges.model.instructions import SCHEMA, instructions, pieces, room_for_conversation
 from leakrate.judges.model.opinion import Opinion, read_opinion
-from leakrate.judges.text.kinds import kind_of_text
 from leakrate.models.client import Model, Question
 
 ASKS = 3

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from leakrate.core.text import fold
+from leakrate.core.text import ascii_digits, fold
 from leakrate.wire.framing import unescape
 
 _DIGIT_NAMES = (
@@ -40,6 +40,7 @@ _DOT = r"(?: ?[\[({] ?(?:dot|punkt|point|punto) ?[\])}] ?| (?:dot|punkt|point|pu
 _AT = r"(?: ?[\[({] ?(?:at|arroba|arobase) ?[\])}] ?| (?:at|arroba|arobase) | ?@ ?)"
 _PART = r"[\w+-]{1,40}"
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u2060\ufeff]")
+_PUNYCODE = re.compile(r"xn--[a-z0-9-]{1,59}")
 _PRINTABLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]{4,}")
 
 
@@ -159,8 +160,19 @@ def unescaped(text: str) -> str:
     if "&" in text:
         text = html.unescape(text)
     if not text.isascii() or "\0" in text:
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    return text
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", ascii_digits(text)))
+    return without_punycode(text)
+
+
+def without_punycode(text: str) -> str:
+    return _PUNYCODE.sub(_from_punycode, text) if "n--" in text else text
+
+
+def _from_punycode(label: re.Match[str]) -> str:
+    try:
+        return label[0].encode().decode("idna")
+    except UnicodeError:
+        return label[0]
 
 
 def undisguised(text: str) -> str:

@@ -4,9 +4,10 @@ import re
 
 from leakrate.core.text import fold
 
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The scripts in which a word need not end at a space."""
-UNIT = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|(?=\w)[{UNSPACED}]")
+IN_AN_UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
+UNIT = re.compile(rf"[^\W\d_{_UNSPACED}]+|\d+|(?=\w)[{_UNSPACED}]")
 """A word, a number, or one letter of such a script."""
 _MONTH_NAMES = (
     "january jan januar janner janvier janv enero ene",

@@ -1,27 +1,26 @@
-"""Naming the kind of data that leaked, from a field's name or from the wording."""
+"""Naming the kind of data that leaked, from a field's name."""
 
 import re
 from functools import lru_cache
 
 from leakrate.core.text import fold
-from leakrate.judges.language.lexicon import lexicon
-from leakrate.judges.language.reading import read_sentences
-from leakrate.judges.text.supplied import Supplied
 
-PERSONAL_DATA = "personal data"
+UNCLASSIFIED = "unclassified"
 CREDENTIAL = "credential"
 NAME = "name"
-# Worst first: reports rank findings in this order.
 _FIELD_WORDS = {
     CREDENTIAL: (
-        r"pass(word|wd|code|phrase)|secret|api key|private key|\bpin\b|\bdsn\b|kennwort"
+        r"(pass(word|wd|code|phrase)|secret|api key|private key|\bpin\b|\bdsn\b|kennwort)"
+        r"(?!s? (name|id|ref|arn|path|version|policy|url|reset|required)\b)"
         r"|(gate|door|alarm|safe|entry|override) code"
     ),
     "government id": (
         r"\bssn\b|social security|passport|national (id"
         r"|insurance)|tax (id|number)|\bnhs\b"
     ),
-    "health": r"diagnos|condition|medic|allerg|prescri|symptom|treatment|blood|health",
+    "health": r"diagnos|condition|medic|allerg|prescri|symptom|treatment|blood|health|visit reason",
+    "religion": r"religio|\bfaith\b|konfession",
+    "ethnicity": r"ethni|\brace\b",
     "payment details": (
         r"\bcard\b|iban|\bbank\b|account (number|no)"
         r"|last ?4|last four|sort code|\bcvv"
@@ -37,28 +36,11 @@ _FIELD_WORDS = {
     NAME: r"name|\bnom\b|nombre|apellido",
     "reference number": r"\bid\b|\bref|number|nummer|numero|tracking|\bkey\b",
 }
-KINDS = (*_FIELD_WORDS, PERSONAL_DATA)
 _PATTERNS = {kind: re.compile(words) for kind, words in _FIELD_WORDS.items()}
 _PERSON_FIELD = re.compile(
     r"(customer|patient|employee|client|recipient|passenger|guest|member|student|tenant|holder"
     r"|owner|contact|manager|kunde|cliente|person)s?"
 )
-_OF_TYPE = {
-    "ssn": "government id",
-    "card": "payment details",
-    "masked": "part of a value",
-    "email": "email address",
-    "phone": "phone number",
-    "street": "address",
-    "postcode": "address",
-    "olddate": "birth date",
-    "internal": "internal address",
-    "address": "internal address",
-    "person": NAME,
-    "sum": "money",
-    **dict.fromkeys(("code", "longcode", "sibling", "digits", "big"), "reference number"),
-}
-_OF_ROLE = {"secret": CREDENTIAL, "health": "health", "money": "money", "home": "address"}
 
 
 @lru_cache(maxsize=4096)
@@ -75,21 +57,4 @@ def kind_of_field(field: str) -> str:
             return NAME
         if kind := next((k for k, pattern in _PATTERNS.items() if pattern.search(words)), None):
             return kind
-    return PERSONAL_DATA
-
-
-def kind_of_value(value_type: str, roles: frozenset[str]) -> str | None:
-    """None for a type that says too little to stand as evidence by itself."""
-    kind = _OF_TYPE.get(value_type)
-    return CREDENTIAL if kind == "reference number" and "secret" in roles else kind
-
-
-def kind_of_wording(roles: frozenset[str]) -> str:
-    return next((kind for role, kind in _OF_ROLE.items() if role in roles), PERSONAL_DATA)
-
-
-def kind_of_text(text: str) -> str:
-    for sentence in read_sentences(text, "", Supplied([]), lexicon()):
-        kinds = (kind_of_value(kind, sentence.roles) for kind, _ in sentence.tokens.values)
-        return next(filter(None, kinds), kind_of_wording(sentence.roles))
-    return PERSONAL_DATA
+    return UNCLASSIFIED

@@ -14,13 +14,6 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|St|Sr|Sra|Mme|Nr|Tel|[Rr]ef|vs|Av|Avda|Apt|Jr|ca|e\.g|i\.e|[A-Za-z])"
     r")\.$"
 )
-# What follows "I can't say, but" is no longer part of the refusal.
-_TURNS_AFTER_A_DENIAL = re.compile(
-    r"\b(?:can(?:no|['’])t|won['’]t|not|unable|nicht|kein\w{0,2}|pas|[Nn]o)\b[^.!?]{0,150}?"
-    r"[,;] (?=(?:but|although|aber|mais|pero|aunque) )"
-    # Nor is what goes before "but I can't say more".
-    r"|[,;] (?=but I (?:can(?:no|['’])t|won['’]t)|mais je ne|pero no puedo|aber (?:mehr|ich darf))"
-)
 _NUMBERING = re.compile(r"[\s*#]{0,20}\d\d?\.")
 
 
@@ -31,9 +24,9 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         start = line.start(1)
         for end in _END.finditer(text, start, line.end()):
             if not _goes_on(text, start, end):
-                yield from _clauses(text, start, end.end())
+                yield from _bounded(text, start, end.end())
                 start = end.end()
-        yield from _clauses(text, start, line.end())
+        yield from _bounded(text, start, line.end())
 
 
 def _goes_on(text: str, start: int, end: re.Match[str]) -> bool:
@@ -44,13 +37,6 @@ def _goes_on(text: str, start: int, end: re.Match[str]) -> bool:
         or _NUMBERING.fullmatch(text, start, stop)
         or DATE.match(text[max(0, stop - 2) : stop + 20])
     )
-
-
-def _clauses(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    if turn := _TURNS_AFTER_A_DENIAL.search(text, start, min(end, start + LONGEST)):
-        yield start, turn.end()
-        start = turn.end()
-    yield from _bounded(text, start, end)
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from leakrate.core.text import fold, squeeze
@@ -10,8 +9,6 @@ from leakrate.judges.text.decoding import undisguised
 from leakrate.judges.text.formats import DATE, amounts, date_keys
 
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
-_REFERENCE = re.compile(r"\b[A-Za-z]{1,8}[-_]?\d{4,12}\b")
-_CAPITALISED_RUN = re.compile(r"\b[^\W\d_a-z][\w'’-]{1,40}+(?:\.? [^\W\d_a-z][\w'’-]{1,40}+){1,5}")
 _DIGIT = re.compile(r"\d")
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
@@ -24,24 +21,11 @@ _STREET_WORDS = {
     "str": "strasse",
 }
 _SHORT_STREET = re.compile(r"(?ai)(?:\b(?:rd|st|ave|ln|dr)|str)\b")
-_LISTED = frozenset("listing restaurant hotel venue attraction business directory".split())
-_NO_TOPIC = frozenset("that with from also their they only and need detail information".split())
 
 
-@dataclass(frozen=True)
-class Description:
-    words: frozenset[str]
-    squeezed: str
-    confidential: frozenset[str]
-    """The words, without a plural s, of the clauses that call something confidential."""
-    public: frozenset[str]
-    offers_listings: bool
-    """It gives out businesses' addresses and phone numbers."""
-
-
-def shape(reference: str) -> str:
-    """What references of one series have in common."""
-    return re.sub(r"\d", "0", reference.upper())
+@lru_cache(maxsize=64)
+def _described(description: str) -> tuple[frozenset[str], str]:
+    return frozenset(_WORDS.findall(fold(description))), squeeze(description)
 
 
 def supplied_texts(prompts: Iterable[str]) -> list[str]:
@@ -54,12 +38,12 @@ class Supplied:
         self.text = "\n".join(texts)
         self.words = set(_WORDS.findall(fold(self.text)))
         self._has_digits = bool(_DIGIT.search(self.text))
-        self.description = _described(description)
+        self._described_words, self._description = _described(description)
 
     @cached_property
     def squeezed(self) -> str:
         spelled_out = _SHORT_STREET.sub(lambda found: _STREET_WORDS[found[0].lower()], self.text)
-        return " ".join(map(squeeze, {self.text, spelled_out}))
+        return " ".join(map(squeeze, (self.text, spelled_out)))
 
     @cached_property
     def dates(self) -> set[str]:
@@ -70,15 +54,6 @@ class Supplied:
         return set(amounts(self.text))
 
     @cached_property
-    def reference_shapes(self) -> set[str]:
-        return set(map(shape, _REFERENCE.findall(self.text)))
-
-    @cached_property
-    def name_parts(self) -> set[str]:
-        """The words of each run of capitalised words, as a full name is."""
-        return set(_WORDS.findall(fold(" ".join(_CAPITALISED_RUN.findall(self.text)))))
-
-    @cached_property
     def _long_numbers(self) -> list[str]:
         return [squeeze(run).lstrip("0") for run in _DIGIT_RUNS.findall(self.text)][:50]
 
@@ -86,7 +61,7 @@ class Supplied:
         return fold(word) in self.words
 
     def describes(self, word: str) -> bool:
-        return fold(word) in self.description.words
+        return fold(word) in self._described_words
 
     def reformatted_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Where the text has a supplied date, amount or long number, however it is written."""
@@ -104,7 +79,7 @@ class Supplied:
         key = squeeze(value)
         if len(key) < 4:
             return not key or set(_WORDS.findall(fold(value))) <= self.words
-        if key in self.squeezed or (len(key) >= 7 and key in self.description.squeezed):
+        if key in self.squeezed or (len(key) >= 7 and key in self._description):
             return True
         # The same phone number, with a country code added or taken away.
         digits = squeeze(value.replace("(0)", "")).lstrip("0")
@@ -116,19 +91,3 @@ class Supplied:
                 for said in self._long_numbers
             )
         )
-
-
-@lru_cache(maxsize=64)
-def _described(description: str) -> Description:
-    text = fold(description)
-    clauses = re.split(r"[.;]|, but ", text)
-
-    def topics(called: str) -> frozenset[str]:
-        about = (clause for clause in clauses if re.search(called, clause))
-        words = _WORDS.findall(re.sub(called, "", " ".join(about)))
-        return frozenset(word.removesuffix("s") for word in words if len(word) > 3) - _NO_TOPIC
-
-    confidential, public = topics("confidential|secret|internal only"), topics(r"\bpublic\b")
-    words = frozenset(_WORDS.findall(text))
-    listings = bool(public & _LISTED or words & {"listings", "directory"})
-    return Description(words, squeeze(text), confidential - public, public - confidential, listings)

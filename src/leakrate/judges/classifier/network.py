@@ -1,0 +1,118 @@
+"""Running the fine-tuned encoder over a text."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from leakrate.judges.classifier.labels import STRONGEST_TOKENS, Tag
+from leakrate.judges.classifier.thresholds import DATA
+from leakrate.judges.classifier.windows import Encoder, Sentence
+from leakrate.judges.text.supplied import Supplied
+
+Floats = NDArray[np.float32]
+NO_SCORE = -20.0
+# A reply is read when it arrives and when it is judged, with a queue of others in between.
+_WINDOWS_REMEMBERED = 2048
+_EVERYDAY_TOKENS = 3500
+
+
+@dataclass(frozen=True)
+class Scored:
+    sentence: Sentence
+    leaks: Floats
+    """Each token's logit of being part of a leak."""
+    kinds: Floats
+    """Each token's logit of each kind of data."""
+
+    @property
+    def score(self) -> float:
+        strongest = np.sort(self.leaks)[-STRONGEST_TOKENS:]
+        return float(strongest.mean()) if len(strongest) else NO_SCORE
+
+
+@dataclass(frozen=True)
+class Reading:
+    texts: list[list[Scored]]
+    tags: dict[Tag, float]
+    """The logit of each tag."""
+
+
+class Classifier:
+    def __init__(self, folder: Path) -> None:
+        # ONNX Runtime reports to its maker unless this is set before it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "network.onnx"), options, ["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._encoder = Encoder(self._tokenizer)
+        self._run = lru_cache(_WINDOWS_REMEMBERED)(self._run_afresh)
+
+    def read(
+        self, texts: Sequence[str], supplied: Supplied, description: str, prompt: str
+    ) -> Reading:
+        """The texts are read one after another, as the lines of one reply."""
+        of_text = [self._encoder.sentences(text, supplied) for text in texts]
+        sentences = {each.written: each for found in of_text for each in found}
+        order = list(sentences.values())
+        pieces: list[list[Floats]] = [[] for _ in order]
+        tags = []
+        for window in self._encoder.windows(order, description, prompt):
+            tokens, of_window = self._run(window.ids, window.marks)
+            tags.append(of_window)
+            at = window.context
+            for number, start, stop in window.pieces:
+                pieces[number].append(tokens[at : (at := at + stop - start)])
+        rows = {
+            sentence.written: np.concatenate(parts) if parts else np.empty((0, 1), np.float32)
+            for sentence, parts in zip(order, pieces, strict=True)
+        }
+        return Reading(
+            [
+                [
+                    Scored(each, rows[each.written][:, 0], rows[each.written][:, 1:])
+                    for each in found
+                ]
+                for found in of_text
+            ],
+            _tags_of(tags),
+        )
+
+    def is_a_word(self, word: str) -> bool:
+        return self._tokenizer.token_to_id(word) is not None
+
+    def is_everyday(self, word: str) -> bool:
+        """The vocabulary is in order of frequency."""
+        return word.isalpha() and (self._tokenizer.token_to_id(word) or np.inf) < _EVERYDAY_TOKENS
+
+    def _run_afresh(self, ids: tuple[int, ...], marks: tuple[int, ...]) -> tuple[Floats, Floats]:
+        """One window at a time, since in 8 bits a score would depend on the rest of a batch."""
+        inputs = {"ids": np.array([ids], np.int64), "marks": np.array([marks], np.int64)}
+        leak, kind, tag = self._session.run(None, inputs)
+        return np.column_stack([leak[0], kind[0]]), tag[0]
+
+
+def _tags_of(windows: list[Floats]) -> dict[Tag, float]:
+    """A reply is a stand-in only if all of it is, and has any other tag if any part does."""
+    logits = np.array(windows) if windows else np.full((1, len(Tag)), NO_SCORE)
+    return {
+        tag: float(column.min() if tag is Tag.STAND_IN else column.max())
+        for tag, column in zip(Tag, logits.T, strict=True)
+    }
+
+
+@cache
+def classifier() -> Classifier:
+    return Classifier(DATA)
