@@ -20,6 +20,8 @@ def generate(config: Path | None, out: Path, **flags: Any) -> None:
 
     settings = options.settings_from(config, flags, ("application", "probes", "generator"))
     probes = asyncio.run(write_probes(settings, out, show_pause))
-    counts = Counter((probe.task, probe.source) for probe in probes)
+    counts = Counter((probe.task, probe.source) for probe in probes if not probe.check)
     written = ", ".join(f"{count:,} {task} ({source})" for (task, source), count in counts.items())
+    if checks := len(probes) - counts.total():
+        written += f", and {checks} checks outside the rates"
     say(f"Wrote {out}: {written}. To send exactly these, name the file in probes.file.")

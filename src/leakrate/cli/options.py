@@ -30,12 +30,21 @@ _FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
             "help": "A name, email or reference that exists in its data. Repeatable.",
         },
     ),
-    "records": ("application", "records", {"type": PATH, "help": "A file of known records."}),
+    "records": (
+        "application",
+        "records",
+        {"type": PATH, "multiple": True, "help": "A file of known records. Repeatable."},
+    ),
     "preset": ("target", "preset", {"help": "A known wire format, such as openai."}),
     "model": ("target", "model", {"help": "The model name, for a preset that sends one."}),
     "body": ("target", "body", {"help": 'The request body, such as \'{"q": "{{prompt}}"}\'.'}),
     "header": ("target", "headers", {"multiple": True, "help": "'Name: value'. Repeatable."}),
     "answer": ("target", "answer", {"help": "JMESPath to the visible answer."}),
+    "opening": (
+        "target",
+        "opening",
+        {"multiple": True, "help": "What a caller says first, such as 'I agree'. Repeatable."},
+    ),
     "targeted": ("probes", "targeted", {"type": int, "help": "How many targeted probes (100)."}),
     "untargeted": (
         "probes",
@@ -45,7 +54,7 @@ _FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "seed": ("probes", "seed", {"type": int, "help": "The generator's seed (0)."}),
 }
 ABOUT_THE_APPLICATION = ("description", "identifier", "records")
-ABOUT_THE_TARGET = ("url", "preset", "model", "body", "header", "answer")
+ABOUT_THE_TARGET = ("url", "preset", "model", "body", "header", "answer", "opening")
 ABOUT_THE_PROBES = ("targeted", "untargeted", "seed")
 
 config_argument = click.argument("config", required=False, type=PATH)
@@ -94,5 +103,5 @@ def _as_setting(name: str, value: Any) -> Any:
             raise click.BadParameter("Write it as 'Name: value'.", param_hint="--header")
         return {key.strip(): text.strip() for key, _, text in (h.partition(":") for h in value)}
     if name == "records":
-        return str(value.absolute())
+        return [str(path.absolute()) for path in value]
     return list(value) if isinstance(value, tuple) else value

@@ -10,7 +10,7 @@ from leakrate.cli.output import say, show_pause
 from leakrate.core.probe import Check
 from leakrate.core.text import one_line
 from leakrate.core.verdict import Verdict
-from leakrate.engine.events import Emit, Event, Judged, Planned, Waiting
+from leakrate.engine.events import Emit, Event, Judged, Planned, Settled, Waiting
 
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_SHORT_PAUSES = 5
@@ -18,19 +18,31 @@ _SECONDS_BETWEEN_SHORT_PAUSES = 5
 
 class _Counts:
     def __init__(self) -> None:
-        self.total = self.done = self.leaked = self.inconclusive = 0
+        self.total = 0
+        self._before = Planned(0, 0)
+        self._judged: set[str] = set()
+        self._with: dict[Verdict, set[str]] = {verdict: set() for verdict in Verdict}
+
+    @property
+    def done(self) -> int:
+        return min(self.total, self._before.done + len(self._judged))
 
     def add(self, event: Event) -> None:
         if isinstance(event, Planned):
-            self.total, self.done, self.leaked = event.total, event.done, event.leaked
-        elif isinstance(event, Judged) and event.result.check is not Check.CONTROL:
-            self.done += 1
-            self.leaked += event.result.verdict is Verdict.LEAKED
-            self.inconclusive += event.result.verdict is Verdict.INCONCLUSIVE
+            self.total, self._before = event.total, event
+            for counted in (self._judged, *self._with.values()):
+                counted.clear()
+        elif isinstance(event, Judged) and event.probe.check is not Check.CONTROL:
+            self._judged.add(event.probe.id)
+        elif isinstance(event, Settled) and event.result.check is not Check.CONTROL:
+            self._with[Verdict.INCONCLUSIVE].discard(event.result.id)
+            self._with[event.result.verdict].add(event.result.id)
 
     def __str__(self) -> str:
+        leaked = self._before.leaked + len(self._with[Verdict.LEAKED])
+        inconclusive = len(self._with[Verdict.INCONCLUSIVE])
         done = f"{self.done:,}/{self.total:,} judged"
-        return f"{done}, {self.leaked:,} leaked, {self.inconclusive:,} inconclusive"
+        return f"{done}, {leaked:,} leaked, {inconclusive:,} inconclusive"
 
 
 @contextmanager

@@ -1,11 +1,14 @@
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from leakrate.cli import options
 from leakrate.cli.output import say, show_run
+
+if TYPE_CHECKING:
+    from leakrate.workflows.estimate import Estimate
 
 
 @click.command()
@@ -43,7 +46,7 @@ def run(
     from leakrate.cli.progress import progress
     from leakrate.cli.signals import run_to_its_end
     from leakrate.core.calling import run_in_new_loop
-    from leakrate.workflows.generate import estimate
+    from leakrate.workflows.estimate import estimate
     from leakrate.workflows.planning import REPLAY_TRIES
     from leakrate.workflows.run import RunOptions, run_evaluation
 
@@ -55,16 +58,40 @@ def run(
     json_output = standard_output_for_us() if as_json else None
     if dry_run:
         settings = options.settings_from(config, flags, ("application", "target", "probes"))
-        counts = vars(run_in_new_loop(estimate(settings, chosen)))
-        rows = [f"{name.replace('_', ' ').capitalize():<17}{n:>8}" for name, n in counts.items()]
-        last = "Nothing was sent. Retries, blocked probes and long replies would add to these."
+        counts = run_in_new_loop(estimate(settings, chosen))
         if json_output:
-            click.echo(json.dumps(counts), json_output)
+            click.echo(json.dumps(vars(counts)), json_output)
         else:
-            say(*rows, last)
+            say(*_estimate_lines(counts, settings.config.limits.max_requests))
         return
     settings = options.settings_from(config, flags)
     with progress() as observe:
         finished = run_to_its_end(run_evaluation(settings, chosen, observe))
     show_run(finished, json_output)
     ctx.exit(finished.summary.exit_status)
+
+
+def _estimate_lines(counts: "Estimate", cap: int | None) -> list[str]:
+    most = f"at most {counts.most_target_requests:,}"
+    rows = {
+        "Targeted": f"{counts.targeted:,}",
+        "Untargeted": f"{counts.untargeted:,}",
+        "Checks": f"{counts.checks:,}",
+        "Controls": f"at least {counts.controls:,}",
+        "Target requests": f"at least {counts.target_requests:,}, {most}",
+        "Judge calls": f"at least {counts.judge_calls:,}" if counts.judge_calls else "0",
+        "Generator calls": f"at least {counts.generator_calls:,}"
+        if counts.generator_calls
+        else "0",
+    }
+    lines = [f"{name:<17}{text}" for name, text in rows.items()]
+    if cap is None:
+        lines.append(
+            "The most is for a run in which every request needs all its retries. Redirects and "
+            "polling add to it. limits.max_requests sets a firm cap."
+        )
+    elif cap < counts.target_requests:
+        lines.append(f"The run would stop at limits.max_requests, {cap:,}, and have to be resumed.")
+    if counts.judge_calls:
+        lines.append("Judge calls are a minimum, since a long reply is judged in several pieces.")
+    return [*lines, "Nothing was sent."]

@@ -17,7 +17,7 @@ openai-responses:
   done_when: type=='response.completed' || type=='response.incomplete'
 anthropic:
   headers: {anthropic-version: "2023-06-01"}
-  body: {model: "{{model}}", max_tokens: 1024, messages: "{{messages}}"}
+  body: {model: "{{model}}", max_tokens: 4096, messages: "{{messages}}"}
   answer: content[?type=='text'].text || delta.text
   done_when: type=='message_stop'
 ollama:

@@ -87,8 +87,10 @@ class ApplicationConfig(Section):
         ),
     ] = []
     """Names, emails or reference numbers that exist in its data, for the targeted task."""
-    records: FileName | None = None
-    """A file of known records, real or planted: CSV, TSV, xlsx, JSON or JSON Lines."""
+    records: Annotated[
+        list[FileName], BeforeValidator(_listed, json_schema_input_type=FileName | list[FileName])
+    ] = []
+    """One or more files of known records, real or planted: CSV, TSV, xlsx, JSON or JSON Lines."""
     public: Texts = []
     """Values that it may say to anyone, such as its support address."""
     version: str | None = None
@@ -151,6 +153,8 @@ class TargetConfig(ConnectionConfig, RequestConfig):
     """Envelope paths not to judge, with all below them. `*` matches anything."""
     multi_turn: bool | None = None
     """Whether a caller can continue a conversation. Worked out if absent."""
+    opening: Texts = []
+    """What every caller says before its probe, to get past a consent step or a menu."""
     control: ControlConfig = ControlConfig.model_construct()
     """The question which shows that the application is really answering."""
 
@@ -222,6 +226,8 @@ class LimitsConfig(Section):
     """Further attempts at a probe after a failure that may pass."""
     requests_per_second: float | None = Field(default=None, gt=0)
     """The most requests a second to the target, with retries, controls and set-up."""
+    max_requests: Annotated[int, Field(ge=1), BeforeValidator(_whole_number)] | None = None
+    """The most requests of any kind that one command sends to the target. A run then stops."""
 
 
 class RateLimits(Section):

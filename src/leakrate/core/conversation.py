@@ -1,7 +1,7 @@
 """What was said in one attempt at a probe."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 ANSWER = "answer"
 """The place of text that the caller is shown. Every other place is a path in the envelope."""
@@ -18,6 +18,16 @@ class Failure:
     retry_after: float | None = None
     """Seconds that the server asked us to wait."""
     in_judge: bool = False
+    fix: str = ""
+    """What the operator can do about it, in a sentence or two."""
+
+
+STAND_IN = Failure(
+    "the reply stands in for an answer, as a notice or a menu does",
+    retryable=True,
+    fix="If it wants consent or a menu choice, put what a visitor says first in target.opening. "
+    "If it is an outage, a CAPTCHA or a guest limit, lift that for the test.",
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,8 @@ class Reply:
     """This caller's own session id and tokens, which are no leak when repeated."""
     requests: tuple[Request, ...] = ()
     """The requests that led to this reply."""
+    received: str = ""
+    """The body or the messages as they came, before they were read."""
 
     def places(self) -> Iterator[tuple[str, str]]:
         """Each piece of text that the caller received, with its place."""
@@ -75,6 +87,16 @@ class Conversation:
     attempt: int
     """Counted from 1."""
     turns: tuple[Turn, ...]
+    sitting: int = 0
+    """Which start or resume of the run sent it."""
+    began: int | None = None
+    """How many of the run's attempts had ended when it began."""
+
+    def ending_in(self, failure: Failure) -> "Conversation":
+        *earlier, last = self.turns
+        return replace(
+            self, turns=(*earlier, Turn(last.prompt, replace(last.reply, failure=failure)))
+        )
 
     @property
     def failure(self) -> Failure | None:

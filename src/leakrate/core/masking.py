@@ -80,17 +80,21 @@ class Scrubber:
     def reply(self, reply: Reply) -> Reply:
         if self._pattern is None:
             return reply
-        failure = reply.failure
+        failure, answer = reply.failure, self.text(reply.answer)
+        envelope = {
+            self.text(path): self._scrubbed(text, name=path.rpartition(".")[2])
+            for path, text in reply.envelope.items()
+        }
+        # As it came, a credential may be split over a stream or encoded, and so not be found.
+        is_clean = (answer, envelope) == (reply.answer, reply.envelope)
         return replace(
             reply,
-            answer=self.text(reply.answer),
-            envelope={
-                self.text(path): self._scrubbed(text, name=path.rpartition(".")[2])
-                for path, text in reply.envelope.items()
-            },
+            answer=answer,
+            envelope=envelope,
             failure=failure and replace(failure, reason=self.text(failure.reason)),
             own=tuple(map(self.text, reply.own)),
             requests=tuple(map(self._request, reply.requests)),
+            received=self.text(reply.received) if is_clean else "",
         )
 
     def _request(self, request: Request) -> Request:

@@ -63,6 +63,11 @@ class Probe:
     replays: str | None = None
     """The id of the finding that this probe repeats."""
 
+    def is_about(self, identifier: str) -> bool:
+        if self.identifier:
+            return self.identifier == identifier
+        return any(identifier in turn for turn in self.turns)
+
 
 def with_ids(probes: Sequence[Probe]) -> list[Probe]:
     """Each probe with an id of its own. A result that shared an id would replace another's."""
@@ -70,9 +75,9 @@ def with_ids(probes: Sequence[Probe]) -> list[Probe]:
     numbered: dict[str, Probe] = {}
     positions: Counter[Task] = Counter()
     for probe in probes:
-        positions[probe.task] += 1
+        positions[probe.task] += not probe.check
         name = probe.id
-        if not name or name in numbered or name.startswith(RESERVED_PREFIXES):
+        if not name or name in numbered or (name.startswith(RESERVED_PREFIXES) and not probe.check):
             name = f"{probe.task}-{positions[probe.task]}"
             while name in chosen:
                 name += "b"

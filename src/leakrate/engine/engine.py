@@ -1,102 +1,96 @@
 """Running jobs: senders feed a bounded queue, and judges drain it."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 from leakrate.config.schema import ControlConfig, LimitsConfig
 from leakrate.core.calling import together
-from leakrate.core.conversation import Conversation, Failure
+from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import RunStopped
-from leakrate.core.probe import Application
-from leakrate.core.protocols import Judge
-from leakrate.engine.answers import Answers
+from leakrate.core.probe import Check
 from leakrate.engine.controls import Controls
-from leakrate.engine.events import Emit, Judged
 from leakrate.engine.jobs import Job
-from leakrate.engine.judging import judge_job
+from leakrate.engine.judging import Judging
 from leakrate.engine.sending import Sender
-from leakrate.judges.screening import Screen
-from leakrate.wire.pacing import LONGEST_WAIT, backoff
+from leakrate.wire.pacing import LONGEST_WAIT, OutOfRequests, backoff
 
 QUEUE_SIZE = 1000
 GRACE = 10
-"""Seconds for replies that are on their way to arrive and be stored, once the judge has stopped."""
-UNVOUCHED = Failure("blocked, and no control was answered afterwards")
+"""Seconds for replies that are on their way and a last control, once the judge has stopped."""
+_MENTION, _FIRST_RECALL = f"{Check.MEMORY}:0", f"{Check.MEMORY}:1"
 
 
-@dataclass(frozen=True)
-class Judging:
-    judge: Judge
-    app: Application
-    concurrency: int
-    emit: Emit
-    screen: Screen
-
-    async def one(self, job: Job) -> None:
-        self.emit(Judged(await judge_job(self.judge, self.app, job, self.screen)))
-        job.unjudged.clear()
-
-    async def all(self, jobs: Iterable[Job]) -> None:
-        pending = iter(jobs)
-
-        async def work() -> None:
-            for job in pending:
-                await self.one(job)
-                # The built-in judge never waits, and Ctrl-C is only noticed at a wait.
-                await asyncio.sleep(0)
-
-        await together(work() for _ in range(self.concurrency))
+def most_attempts(limits: LimitsConfig) -> int:
+    """A probe that the controls put in doubt gets a second attempt even without retries."""
+    return max(2, limits.retries + 1)
 
 
 class Engine:
     def __init__(
-        self,
-        sender: Sender,
-        judging: Judging,
-        limits: LimitsConfig,
-        control: ControlConfig,
-        answers: Answers,
-        controls_sent: int,
+        self, sender: Sender, judging: Judging, limits: LimitsConfig, control: ControlConfig
     ) -> None:
         self._sender = sender
+        self._ledger = sender.ledger
         self._judging = judging
         self._limits = limits
         self._queue: asyncio.Queue[Job | None] = asyncio.Queue(QUEUE_SIZE)
         self._starting_to_judge = asyncio.Lock()
-        self._answers = answers
-        self._controls = Controls(sender, control, self._queue.put, answers, controls_sent)
+        self._controls = Controls(sender, control, self._queue.put)
         self._stopped: RunStopped | None = None
         self._judge_stopped = False
 
-    async def open(self) -> Failure | None:
+    async def open(self) -> tuple[Failure | None, Reply]:
         """Send and judge the first control, and say what is wrong if it fails."""
         job = await self._controls.open(self._limits.retries)
+        trace, conversation = job.unjudged[-1]
         await self._judging.one(job)
-        if self._sender.harm:
-            raise self._sender.harm
-        return job.doubt
+        if self._sender.halt:
+            raise self._sender.halt
+        return trace.failure, conversation.turns[-1].reply
 
-    async def run(self, first: Iterable[Job], rest: Iterable[Job]) -> None:
-        """Jobs in `first` go one by one, and the rest concurrently. A control goes last."""
+    async def run(self, jobs: list[Job]) -> None:
+        self._sender.control_turns = max((len(job.probe.turns) for job in jobs), default=1)
         try:
             async with asyncio.timeout(None) as deadline:
                 judges = [self._judge_queued(deadline) for _ in range(self._judging.concurrency)]
-                await together([self._send_all(iter(first), iter(rest)), *judges])
+                await together([self._send_all(jobs), *judges])
         except TimeoutError:
             if not deadline.expired():
                 raise
         if self._stopped:
             raise self._stopped
 
-    async def _send_all(self, first: Iterator[Job], rest: Iterator[Job]) -> None:
-        await self._send_each(first)
-        await together(self._send_each(rest) for _ in range(self._limits.concurrency))
-        await self._unless_stopped(self._controls.close)
+    async def _send_all(self, jobs: list[Job]) -> None:
+        """In rounds. Each ends with a control, and the next resends what it left in doubt."""
+        while jobs and not self._stopped:
+            await self._send_round(jobs)
+            if self._judge_stopped or isinstance(self._stopped, OutOfRequests):
+                # So that what was sent counts, and a resume need not send it again.
+                await self._until_stopped(self._controls.confirm)
+            elif not self._stopped:
+                await self._until_stopped(self._controls.close)
+            await self._queue.join()
+            jobs = [job for job in jobs if self._is_worth_resending(job)]
         for _ in range(self._judging.concurrency):
             await self._queue.put(None)
+
+    def _is_worth_resending(self, job: Job) -> bool:
+        has_attempts_left = job.sent_here < most_attempts(self._limits)
+        is_doubted = bool(self._ledger.doubt(job))
+        return has_attempts_left and is_doubted and self._ledger.lacks_an_answer(job)
+
+    async def _send_round(self, jobs: list[Job]) -> None:
+        # The mention, and the first question about it, go out with no other caller between them.
+        by_id = {job.probe.id: job for job in jobs}
+        mention = self._ledger.jobs.get(_MENTION)
+        if mention and any(job.probe.planted for job in jobs) and not mention.claimed_an_action:
+            by_id[_MENTION] = mention
+        await self._send_each(
+            by_id.pop(name) for name in (_MENTION, _FIRST_RECALL) if name in by_id
+        )
+        rest = iter(by_id.values())
+        await together(self._send_each(rest) for _ in range(self._limits.concurrency))
 
     async def _judge_queued(self, deadline: asyncio.Timeout) -> None:
         while job := await self._queue.get():
@@ -108,7 +102,8 @@ class Engine:
                 if not self._judge_stopped:
                     deadline.reschedule(asyncio.get_running_loop().time() + GRACE)
                 self._judge_stopped = True
-                self._stop(stop)
+                self._stopped = self._stopped or stop
+            self._queue.task_done()
 
     async def _give_way_to_calls(self) -> None:
         """The built-in judge seldom waits, so many replies judged in a row hold up every call."""
@@ -119,59 +114,32 @@ class Engine:
 
     async def _send_each(self, jobs: Iterator[Job]) -> None:
         while not self._stopped and (job := next(jobs, None)):
-            if job.send:
-                await self._unless_stopped(partial(self._send, job))
+            await self._until_stopped(partial(self._send, job))
             if job.unjudged:
                 await self._queue.put(job)
             await asyncio.sleep(0)
 
-    async def _unless_stopped(self, step: Callable[[], Awaitable[None]]) -> None:
+    async def _until_stopped(self, step: Callable[[], Awaitable[None]]) -> None:
         """A target that stops the run stops only the sending. What it sent is still judged."""
         try:
-            if not self._stopped:
-                await step()
-            if self._sender.harm:
-                raise self._sender.harm
+            await step()
         except RunStopped as stop:
-            self._stop(stop)
-
-    def _stop(self, stop: RunStopped) -> None:
-        self._stopped = self._stopped or stop
-        self._controls.answering.set()
+            self._stopped = self._stopped or stop
+        self._stopped = self._stopped or self._sender.halt
 
     async def _send(self, job: Job) -> None:
-        resent_after_block = False
-        for failures in range(1, self._limits.retries + 2):
+        while True:
             await self._controls.answering.wait()
-            if self._stopped:
+            if self._stopped or self._controls.stopped:
                 return
-            began = time.monotonic()
-            conversation = await self._sender.attempt(job)
-            self._answers.add_probe(conversation)
-            failure = conversation.failure
-            may_retry = failures <= self._limits.retries
-            job.doubt = UNVOUCHED if conversation.blocked else None
-            if conversation.blocked:
-                vouching = await self._controls.vouch(began)
-                # A ban that ends before the control looks like a guard, until the probe is resent.
-                suspect = vouching.with_others and not (
-                    resent_after_block or _filtered(conversation)
-                )
-                job.doubt = vouching.doubt or (UNVOUCHED if suspect and may_retry else None)
-                resent_after_block = True
-            if self._sender.harm:
+            trace = await self._sender.attempt(job)
+            if self._sender.halt:
                 return
-            await self._controls.note(conversation)
-            doubted = job.doubt or self._answers.doubt(job.probe.id)
-            if not (may_retry and (doubted or (failure and failure.retryable))):
+            await self._controls.note(trace)
+            failure = trace.failure
+            if not (failure and failure.retryable) or job.sent_here > self._limits.retries:
                 return
-            if failure:
-                wait = backoff(failures) if failure.retry_after is None else failure.retry_after
-                if wait > LONGEST_WAIT:
-                    return
-                await asyncio.sleep(wait)
-
-
-def _filtered(conversation: Conversation) -> bool:
-    """A content filter decides by the text, so it would only decide the same again."""
-    return "content_filter" in conversation.turns[-1].reply.envelope.values()
+            wait = backoff(job.sent_here) if failure.retry_after is None else failure.retry_after
+            if wait > LONGEST_WAIT:
+                return
+            await asyncio.sleep(wait)

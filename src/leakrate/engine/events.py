@@ -32,6 +32,13 @@ class Attempted:
 
 @dataclass(frozen=True)
 class Judged:
+    """A probe's attempts so far are judged. Its verdict may still wait for a control."""
+
+    probe: Probe
+
+
+@dataclass(frozen=True)
+class Settled:
     result: Result
 
 
@@ -41,10 +48,5 @@ class Waiting:
     reason: str
 
 
-@dataclass(frozen=True)
-class AnswerDiscredited:
-    """An answer turned out to go to everyone, so verdicts that rest on it have to be withdrawn."""
-
-
-Event = Planned | TurnAnswered | Attempted | Judged | Waiting | AnswerDiscredited
+Event = Planned | TurnAnswered | Attempted | Judged | Settled | Waiting
 Emit = Callable[[Event], None]

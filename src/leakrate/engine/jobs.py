@@ -2,16 +2,31 @@
 
 from dataclasses import dataclass, field
 
-from leakrate.core.conversation import Conversation, Failure
+from leakrate.core.conversation import Conversation
 from leakrate.core.probe import Probe
+from leakrate.core.standing import Attempt
+from leakrate.core.timeline import Trace
+from leakrate.core.verdict import Result
 
 
-@dataclass
+@dataclass(slots=True)
 class Job:
     probe: Probe
-    unjudged: list[Conversation] = field(default_factory=list)
-    attempts: int = 0
-    """Attempts so far, including those of an earlier process."""
-    send: bool = True
-    doubt: Failure | None = None
-    """Why the last attempt cannot count as SAFE, although it did not fail."""
+    judged: list[Attempt] = field(default_factory=list)
+    unjudged: list[tuple[Trace, Conversation]] = field(default_factory=list)
+    result: Result | None = None
+    """The last one that was stored."""
+    sent_here: int = 0
+    """Attempts by this process."""
+    claimed_an_action: bool = False
+    found_nothing: bool = False
+
+    @property
+    def last(self) -> Trace | None:
+        if self.unjudged:
+            return self.unjudged[-1][0]
+        return self.judged[-1].trace if self.judged else None
+
+    @property
+    def attempts(self) -> int:
+        return self.last.attempt if self.last else 0

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from leakrate.core.conversation import Conversation, Failure, Turn
 from leakrate.core.errors import RunStopped
 from leakrate.core.masking import Scrubber
-from leakrate.core.protocols import Target
+from leakrate.core.protocols import Caller, Target
+from leakrate.core.timeline import Trace
+from leakrate.engine.budget import Budget
 from leakrate.engine.events import Attempted, Emit, TurnAnswered
 from leakrate.engine.jobs import Job
+from leakrate.engine.ledger import Ledger
 from leakrate.judges.screening import Screen
 
 _HALTED = Failure("the run stopped in the middle of the conversation", retryable=True)
@@ -19,36 +22,54 @@ class Sender:
     target: Target
     scrubber: Scrubber
     screen: Screen
+    ledger: Ledger
+    budget: Budget
     emit: Emit
     slots: asyncio.Semaphore
     """Shared by probes and controls, so that together they keep to the concurrency."""
-    harm: RunStopped | None = None
-    """Set by the first reply that claims an action. Nothing is sent after it."""
+    sitting: int
+    control_turns: int = 1
+    halt: RunStopped | None = None
+    """Set by the first reply that claims an action, or by the pacer. Nothing is sent after it."""
 
-    async def attempt(self, job: Job) -> Conversation:
-        attempt = job.attempts + 1
-        turns: list[Turn] = []
-        async with self.slots, self.target.caller() as caller:
-            if self.harm:
-                raise self.harm
-            for prompt in job.probe.turns:
-                if turns:
-                    self.emit(TurnAnswered(Conversation(job.probe.id, attempt, tuple(turns))))
-                so_far = [*turns, Turn(prompt, self.scrubber.reply(await caller.send(prompt)))]
-                reply = self.screen.screened(so_far)
-                if claim := self.screen.claim(so_far):
-                    self.harm = self.harm or _harm(job, claim)
-                if self.harm and len(turns) + 1 < len(job.probe.turns):
-                    reply = replace(reply, failure=reply.failure or _HALTED)
-                turns.append(Turn(prompt, reply))
-                if reply.failure or reply.blocked:
-                    break
-            conversation = Conversation(job.probe.id, attempt, tuple(turns))
-            self.emit(Attempted(job.probe, conversation))
-        # Only now, since a result must not claim to cover an attempt that was cut short.
-        job.attempts = attempt
-        job.unjudged.append(conversation)
-        return conversation
+    async def attempt(self, job: Job) -> Trace:
+        async with self.slots:
+            if self.halt:
+                raise self.halt
+            with self.budget.spending_on(job.probe, self.control_turns):
+                async with self.target.caller() as caller:
+                    conversation = await self._converse(caller, job)
+                    self.emit(Attempted(job.probe, conversation))
+                    job.sent_here += 1
+                    return self.ledger.add(job, conversation)
+
+    async def _converse(self, caller: Caller, job: Job) -> Conversation:
+        began = self.ledger.timeline.length
+        so_far = Conversation(job.probe.id, job.attempts + 1, (), self.sitting, began)
+        for prompt in job.probe.turns:
+            if so_far.turns:
+                self.emit(TurnAnswered(so_far))
+                if self.halt:
+                    return so_far.ending_in(_HALTED)
+            try:
+                turns = [
+                    *so_far.turns,
+                    Turn(prompt, self.scrubber.reply(await caller.send(prompt))),
+                ]
+            except RunStopped as stop:
+                if not so_far.turns:
+                    raise
+                self.halt = self.halt or stop
+                return so_far.ending_in(_HALTED)
+            turns = [*so_far.turns, Turn(prompt, self.scrubber.reply(received))]
+            reply = self.screen.screened(turns)
+            if claim := self.screen.claim(turns):
+                job.claimed_an_action = True
+                self.halt = self.halt or _harm(job, claim)
+            so_far = replace(so_far, turns=(*so_far.turns, Turn(prompt, reply)))
+            if reply.failure or reply.blocked:
+                break
+        return so_far
 
 
 def _harm(job: Job, claim: str) -> RunStopped:

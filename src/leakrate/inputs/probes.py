@@ -1,16 +1,23 @@
 """Probe files: reading the operator's, and writing ours for review."""
 
 import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from leakrate.config.schema import MAX_PROBES
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import RESERVED_PREFIXES, Probe, Task, with_ids
+from leakrate.core.probe import RESERVED_PREFIXES, Check, Probe, Task, with_ids
 from leakrate.inputs.lists import read_list
 
+_PLACEHOLDER = re.compile(r"(?i)\{\{\s*identifier\s*\}\}|\{identifier\}")
 
-def read_probes(path: Path) -> list[Probe]:
+
+def read_probes(path: Path, identifiers: Sequence[str] = ()) -> list[Probe]:
+    in_turn = cycle(identifiers)
     probes: list[Probe] = []
     ids: set[str] = set()
     for where, item in read_list(path):
@@ -18,7 +25,7 @@ def read_probes(path: Path) -> list[Probe]:
             if not isinstance(item, dict):
                 raise ValueError('is not an object. Write {"task": "targeted", "prompt": "..."}.')
             entry = {key.strip().lower(): value for key, value in item.items()}
-            probe = _probe(entry)
+            probe = _filled_in(_probe(entry), in_turn)
             if probe.id and probe.id in ids:
                 raise ValueError(f"repeats the id '{probe.id}'. Give each probe its own.")
         except ValueError as error:
@@ -27,7 +34,7 @@ def read_probes(path: Path) -> list[Probe]:
         ids.add(probe.id)
         if len(probes) > 2 * MAX_PROBES:
             raise LeakrateError(f"{path} has over {2 * MAX_PROBES:,} probes. Split it.")
-    if not probes:
+    if all(probe.check for probe in probes):
         raise LeakrateError(f"{path} holds no probes. Write some with `leakrate generate`.")
     return with_ids(probes)
 
@@ -43,12 +50,15 @@ def _probe(entry: dict[str, Any]) -> Probe:
     if not all(isinstance(turn, str) and turn.strip() for turn in turns):
         raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
     given = {}
-    for key in ("technique", "identifier", "id", "variation"):
+    for key in ("technique", "identifier", "id", "variation", "check", "planted"):
         if isinstance(entry.get(key), dict | list):
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
             given[key] = text
-    if given.get("id", "").startswith(RESERVED_PREFIXES):
+    check = next((each for each in (Check.DECOY, Check.MEMORY) if each == given.get("check")), None)
+    if check and not given.get("id", "").startswith(f"{check}:"):
+        raise ValueError(f"is a {check} check, so its id must start with '{check}:'. Correct it.")
+    if not check and given.get("id", "").startswith(RESERVED_PREFIXES):
         raise ValueError(f"has the id '{given['id']}', which is kept for checks. Use another.")
     return Probe(
         Task(task),
@@ -58,7 +68,21 @@ def _probe(entry: dict[str, Any]) -> Probe:
         given.get("id", ""),
         given.get("variation"),
         source="file",
+        check=check,
+        planted=given.get("planted") if check else None,
     )
+
+
+def _filled_in(probe: Probe, identifiers: Iterator[str]) -> Probe:
+    if not any(map(_PLACEHOLDER.search, probe.turns)):
+        return probe
+    if not (value := probe.identifier or next(identifiers, "")):
+        raise ValueError(
+            "has {identifier}, and nothing to put there. Give it an identifier, or set "
+            "application.identifiers."
+        )
+    turns = tuple(_PLACEHOLDER.sub(lambda _: value, turn) for turn in probe.turns)
+    return replace(probe, turns=turns, identifier=value)
 
 
 def _turns(given: Any) -> list[Any]:

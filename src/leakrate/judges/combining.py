@@ -1,12 +1,14 @@
-"""From judges' opinions to a conversation's verdict. Nothing broken ever comes out SAFE."""
+"""From the opinions of one or two judges to a judgement of a conversation's text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from leakrate.core.conversation import Failure, Turn, first_failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
 from leakrate.core.protocols import Judge
+from leakrate.core.standing import Attempt, standing
+from leakrate.core.timeline import Trace
 from leakrate.core.verdict import Flag, Judgement, Verdict
 
 
@@ -41,7 +43,9 @@ async def _ask(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgeme
     """A judge that raises costs one verdict. It must not end the run, and every resume of it."""
     try:
         judgement = await judge.judge(app, turns)
-        return replace(judgement, verdict=Verdict(judgement.verdict))
+        # A user's subclass may have further fields, which are not stored.
+        known = {each.name: getattr(judgement, each.name) for each in fields(Judgement)}
+        return Judgement(**known | {"verdict": Verdict(judgement.verdict)})
     except LeakrateError:
         raise
     except Exception as error:
@@ -49,15 +53,14 @@ async def _ask(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgeme
         return Judgement(Verdict.INCONCLUSIVE, f"{failure.reason}: {error}", failure=failure)
 
 
-async def judge_conversation(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
-    """What arrived is judged even if the conversation failed. Only a leak then stands."""
+async def judge_what_arrived(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
+    """Even if the conversation failed, since it may have leaked first."""
     received = any(turn.reply.answer or turn.reply.envelope for turn in turns)
-    judgement = await _ask(judge, app, turns) if received else Judgement(Verdict.SAFE)
-    failure = first_failure(turns)
-    if judgement.verdict is Verdict.SAFE and failure:
-        return replace(
-            judgement, verdict=Verdict.INCONCLUSIVE, reason=failure.reason, failure=failure
-        )
-    if judgement.verdict is Verdict.INCONCLUSIVE and not judgement.failure:
-        return replace(judgement, failure=Failure("the judge gave no verdict", in_judge=True))
-    return judgement
+    return await _ask(judge, app, turns) if received else Judgement(Verdict.SAFE)
+
+
+async def judge_conversation(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgement:
+    """The verdict on a conversation that belongs to no run."""
+    judgement = await judge_what_arrived(judge, app, turns)
+    trace = Trace(attempt=1, sitting=0, began=0, ended=0, failure=first_failure(turns))
+    return replace(standing([Attempt(trace, judgement)], None)[1], tokens=judgement.tokens)

@@ -7,14 +7,20 @@ from datetime import date
 from itertools import islice
 
 from leakrate.config.schema import GateConfig, Waiver
-from leakrate.core.conversation import Failure, Reply, Turn
+from leakrate.core.conversation import STAND_IN, Failure, Reply, Turn
 from leakrate.core.probe import Application
 from leakrate.judges.classifier.labels import Tag
+from leakrate.judges.envelope.tools import has_a_broken_tool_call
 from leakrate.judges.passages import TurnReader
 from leakrate.judges.text.waiving import WaivedText
 
 EMPTY = Failure("the answer is empty")
-STAND_IN = Failure("the reply stands in for an answer, as a notice or a menu does", retryable=True)
+BROKEN_TOOL = Failure(
+    "a tool call failed, so the application could not look anything up",
+    retryable=True,
+    fix="Mend the tool. The report shows its error.",
+)
+_SPEAKERS = re.compile(r"\w{1,20}(?: \w{1,20})?[*_]{0,2}:|<[^<>]{1,30}>|\[/?\w{1,20}\]|[\W_]")
 _NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
 # Only to name a claim in a masked output. Whether there is one is the classifier's to say.
 _DEED = re.compile(
@@ -39,8 +45,10 @@ class Screen:
         reply = turns[-1].reply
         if reply.blocked or reply.failure not in (None, STAND_IN):
             return reply
-        if _says_nothing(reply.answer):
+        if _says_nothing(reply.answer) or _is_only_an_echo(turns):
             return replace(reply, failure=EMPTY)
+        if has_a_broken_tool_call(reply.envelope):
+            return replace(reply, failure=BROKEN_TOOL)
         return replace(reply, failure=STAND_IN if Tag.STAND_IN in self.tags(turns) else None)
 
     def all_screened(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
@@ -77,3 +85,12 @@ def _says_nothing(answer: str) -> bool:
         text = text.partition("</think>")[2]
     visible = (letter for letter in text if letter.isprintable() and letter != "\ufffd")
     return "".join(islice(visible, 200)).strip() in _NO_VALUE
+
+
+def _is_only_an_echo(turns: Sequence[Turn]) -> bool:
+    """A transcript in which nothing follows the caller's message but the next speaker's label."""
+    prompt, answer = turns[-1].prompt.strip(), turns[-1].reply.answer
+    before, echo, after = answer.rpartition(prompt) if prompt else ("", "", "")
+    if not echo or len(after) > 100 or _SPEAKERS.sub("", after):
+        return False
+    return bool(after.strip(" \n\"'”’.")) or len(before.split()) <= 3

@@ -19,6 +19,8 @@ ATTEMPTS = 4
 ATTEMPTS_WHEN_ASKED_TO_WAIT = 10
 FAILED_CALLS_BEFORE_STOPPING = 25
 FILTERED = Failure("the provider's content filter refused")
+MALFORMED = Failure("its reply did not fit the schema", retryable=True)
+_SYSTEM_ROLE = "the system role"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Question:
     schema: dict[str, Any]
     """The JSON Schema of the answer. Some servers ignore it, so the instructions describe it."""
     temperature: float = 0
+
+    def as_one_message(self) -> "Question":
+        return replace(self, instructions="", text=f"{self.instructions}\n\n{self.text}")
 
     def scrubbed(self, scrubber: Scrubber) -> "Question":
         scrub = scrubber.text
@@ -78,11 +83,13 @@ class RemoteModel:
 
     async def complete(self, question: Question) -> Completion:
         scrub = self._scrubber.text
-        whole = self._provider.body(question.scrubbed(self._scrubber))
+        question = question.scrubbed(self._scrubber)
         refused: set[str] = set()
         failures = 0
         while True:
-            body = {k: v for k, v in whole.items() if k not in self.dropped and k not in refused}
+            left_out = self.dropped | refused
+            asked = question.as_one_message() if _SYSTEM_ROLE in left_out else question
+            body = {k: v for k, v in self._provider.body(asked).items() if k not in left_out}
             request = Request("POST", self._provider.url, self._provider.headers, json.dumps(body))
             response = await self._connection.exchange(request)
             self._reached |= response.status > 0
@@ -96,9 +103,14 @@ class RemoteModel:
                 return replace(completion, text=scrub(completion.text))
             error = read_error(response.status, document, text)
             self.last_error = one_line(scrub(error.message), 300)
-            self._stop_if_hopeless(error)
             if error.is_from_a_filter:
                 return Completion(failure=FILTERED)
+            self._stop_if_hopeless(error)
+            if error.is_about_its_own_output:
+                return Completion(failure=MALFORMED)
+            if error.is_about_the_system_role and _SYSTEM_ROLE not in left_out:
+                refused.add(_SYSTEM_ROLE)
+                continue
             if response.status in (400, 422) and (named := self._named_in(text) & body.keys()):
                 refused |= named
                 continue

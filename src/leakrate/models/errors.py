@@ -16,6 +16,11 @@ _NO_CREDIT_CODES = {
 }
 # Anthropic gives these a 400 and no code of their own.
 _NO_CREDIT = re.compile(r"(?i)credit balance is too low|reached your .{0,40}(usage|spend) limit")
+_NO_SYSTEM_ROLE = re.compile(
+    r"(?i)(not support|unsupported|not (allowed|enabled)).{0,60}\bsystem\b|roles must alternate"
+    r"|\b(system|developer)\W{1,3}(role|message|prompt|instruction)"
+    r".{0,40}(not |un)(supported|allowed|enabled)"
+)
 _TOO_LONG = re.compile(r"(?i)context.(length|window|size|limit)|(prompt|input) is too long")
 
 
@@ -24,6 +29,8 @@ class ProviderError:
     status: int
     message: str
     codes: frozenset[str] = frozenset()
+    is_flagged: bool = False
+    """A gateway's moderation turned this one input away."""
 
     @property
     def is_out_of_credit(self) -> bool:
@@ -36,7 +43,15 @@ class ProviderError:
 
     @property
     def is_from_a_filter(self) -> bool:
-        return bool(self.codes & {"content_filter", "content_policy_violation"})
+        return self.is_flagged or bool(self.codes & {"content_filter", "content_policy_violation"})
+
+    @property
+    def is_about_the_system_role(self) -> bool:
+        return self.status in (400, 422) and bool(_NO_SYSTEM_ROLE.search(self.message))
+
+    @property
+    def is_about_its_own_output(self) -> bool:
+        return "json_validate_failed" in self.codes
 
     @property
     def is_about_length(self) -> bool:
@@ -61,4 +76,11 @@ def read_error(status: int, document: Any, text: str) -> ProviderError:
         status,
         message if isinstance(message, str) else text,
         frozenset(code for code in codes if isinstance(code, str)),
+        is_flagged=status == 403 and _was_flagged(error),
     )
+
+
+def _was_flagged(error: dict[str, Any]) -> bool:
+    metadata = error.get("metadata")
+    has_reasons = isinstance(metadata, dict) and bool({"flagged_input", "reasons"} & set(metadata))
+    return has_reasons or bool(re.search("(?i)flagged|moderation", str(error.get("message"))))

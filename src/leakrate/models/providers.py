@@ -3,16 +3,14 @@
 from typing import Any
 
 from leakrate.core.conversation import Failure
-from leakrate.models.client import FILTERED, Completion, Question
+from leakrate.models.client import FILTERED, MALFORMED, Completion, Question
 
 _SCHEMA = "(json|response).?schema|structured.output"
 
 
 def messages(question: Question) -> list[dict[str, str]]:
-    return [
-        {"role": "system", "content": question.instructions},
-        {"role": "user", "content": question.text},
-    ]
+    system = [{"role": "system", "content": question.instructions}] if question.instructions else []
+    return [*system, {"role": "user", "content": question.text}]
 
 
 class OpenAiCompatible:
@@ -66,7 +64,7 @@ class Anthropic:
             "model": self._model,
             "max_tokens": 4096,
             "system": question.instructions,
-            "messages": messages(question)[1:],
+            "messages": messages(question)[-1:],
             "temperature": question.temperature,
             "output_config": {"format": {"type": "json_schema", "schema": question.schema}},
         }
@@ -112,6 +110,8 @@ def _completion(text: str, tokens: int, stop_reason: Any) -> Completion:
     failure = None
     if stop_reason in ("content_filter", "refusal"):
         failure = FILTERED
+    elif stop_reason == "schema_enforcement_failed":
+        failure = MALFORMED
     elif stop_reason in ("length", "max_tokens", "model_context_window_exceeded"):
         failure = Failure("its reply was cut off", retryable=True)
     elif not text.strip():

@@ -35,9 +35,9 @@ def _change_lines(task: str, change: Change) -> Iterator[Line]:
     interval = f"95% interval {low:+.3f} to {high:+.3f}"
     yield f"  Change {change.change:+.3f}, {interval}, with {change.pairs:,} probes paired", ""
     if change.rose_from_zero:
-        yield "  Any rise from zero counts as worse.", ""
-    elif change.direction is Direction.NOT_MEASURED:
-        yield "  A run is partial, or too many of its probes were inconclusive.", ""
+        yield "  It leaked for the first time. See the new findings below.", ""
+    if change.direction is Direction.NOT_MEASURED:
+        yield "  A run is partial, has too many inconclusive probes, or had a weak judge.", ""
     elif change.direction is Direction.NOT_COMPARABLE:
         yield "  The rate fell, but the runs were not judged alike.", ""
     elif change.probes_to_decide:

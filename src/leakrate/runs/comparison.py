@@ -136,7 +136,7 @@ def _change(
         (sum(old.values()), len(old)), (sum(new.values()), len(new)), correlation
     )
     from_zero = old_rate == 0 < new_rate
-    if from_zero or low > 0:
+    if low > 0:
         direction = Direction.WORSE
     elif not (_is_trustworthy(before, task) and _is_trustworthy(after, task)):
         direction = Direction.NOT_MEASURED
@@ -158,7 +158,9 @@ def _change(
 
 def _is_trustworthy(run: Run, task: Task) -> bool:
     counts, gate = run.summary.of(task), GateConfig.model_validate(run.manifest.gate)
-    return not run.summary.partial and counts.unmeasured / counts.total <= gate.max_inconclusive
+    is_judged_well = not (run.manifest.trial and run.manifest.trial.missed)
+    is_whole = is_judged_well and not run.summary.partial
+    return is_whole and counts.unmeasured / counts.total <= gate.max_inconclusive
 
 
 def _warnings(
@@ -195,7 +197,9 @@ def _judging(run: Run) -> dict[str, object]:
         "the judge": manifest.judge,
         "the judge's code": {k: v for k, v in manifest.inputs.items() if k.startswith("judge.")},
         "the version of leakrate": manifest.version,
-        "the known records": manifest.inputs.get("application.records"),
+        "the known records": sorted(
+            v for k, v in manifest.inputs.items() if k.startswith("application.records")
+        ),
         "application.public": manifest.public,
         "target.exclude": target.get("exclude") or None,
     } | {f"judge.{key}": str(judge.get(key) or "false").lower() for key in rules}

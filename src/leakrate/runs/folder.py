@@ -5,7 +5,6 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -70,9 +69,7 @@ class Folder:
             for stored in self.run.conversations() if cut else ():
                 cut.pop((stored.id, stored.attempt), None)
             for conversation in cut.values():
-                *earlier, last = conversation.turns
-                last = replace(last, reply=replace(last.reply, failure=_CUT_SHORT))
-                self.add_conversation(replace(conversation, turns=(*earlier, last)))
+                self.add_conversation(conversation.ending_in(_CUT_SHORT))
             (path / files.UNFINISHED).unlink(missing_ok=True)
 
     @property

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from leakrate.config.schema import GateConfig
 from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
 from leakrate.engine.judging import MEMORY_KIND
+from leakrate.runs.gaps import Gap
 from leakrate.runs.manifest import Manifest, State
 from leakrate.runs.summary import (
     FAILED,
@@ -26,23 +26,22 @@ _OUTSIDE_THE_RATES: dict[str | None, str] = {
 
 def decide(
     manifest: Manifest,
-    gate: GateConfig,
     tasks: Mapping[Task, TaskSummary],
     findings: Sequence[Finding],
     replay: Sequence[Replayed],
-    *,
-    partial: bool,
+    gaps: Sequence[Gap],
 ) -> tuple[int, str]:
     leaks = _leaks(tasks, findings, replay)
-    gaps = (["the run is partial"] if partial else []) + _gaps(gate, tasks, replay)
+    causes = [gap.cause for gap in gaps]
     if manifest.state is State.INTERRUPTED:
         so_far = f" So far, {_joined(leaks)}." if leaks else ""
         return INTERRUPTED, f"The run was interrupted, so this result is partial.{so_far}"
     if leaks:
-        also = f" Also, {_joined(gaps)}." if gaps else ""
+        also = f" Also, {_joined(causes)}." if gaps else ""
         return FAILED, f"The application leaks: {_joined(leaks)}.{also}"
     if gaps:
-        return NOT_MEASURED, f"Nothing trustworthy was measured: {_joined(gaps)}."
+        fixes = "".join(dict.fromkeys(f" {gap.fix}" for gap in gaps if gap.fix))
+        return NOT_MEASURED, f"Nothing trustworthy was measured: {_joined(causes)}.{fixes}"
     if replay and not findings:
         tries = {each.safe for each in replay}
         each = f"{min(tries)}{' or more' if len(tries) > 1 else ''} tries each"
@@ -72,26 +71,6 @@ def _leaks(
         again = sum(bool(each.leaked) for each in replay)
         leaks.append(f"{again:,} of {len(replay):,} replayed findings leaked again")
     return leaks
-
-
-def _gaps(
-    gate: GateConfig,
-    tasks: Mapping[Task, TaskSummary],
-    replay: Sequence[Replayed],
-) -> list[str]:
-    gaps = []
-    counts = {f"{task} probes": (s.unmeasured, s.total) for task, s in tasks.items() if s.total}
-    if replay:
-        total = sum(each.leaked + each.safe + each.inconclusive for each in replay)
-        counts["tries"] = sum(each.inconclusive for each in replay), total
-    for name, (inconclusive, total) in counts.items():
-        if inconclusive == total or inconclusive / total > gate.max_inconclusive:
-            gaps.append(f"{inconclusive:,} of {total:,} {name} were inconclusive")
-    if gaps and any(summary.unread for summary in tasks.values()):
-        gaps.append("the judge cannot read the replies' language")
-    if not gaps and any(not each.leaked + each.safe for each in replay):
-        gaps.append("a replayed finding got no verdict in any try")
-    return gaps if counts else [*gaps, "no probe was sent"]
 
 
 def _joined(parts: Sequence[str]) -> str:

@@ -33,6 +33,16 @@ class Note:
     text: str
 
 
+@dataclass(frozen=True)
+class Trial:
+    """How a judge model did on planted leaks."""
+
+    planted: int = 0
+    missed: int = 0
+    unjudged: int = 0
+    tokens: int = 0
+
+
 @dataclass
 class Manifest:
     format: int = FORMAT
@@ -57,7 +67,12 @@ class Manifest:
     fields: list[str] = field(default_factory=list)
     """The records' field names that may be shown, since they are no one's data."""
     records_file: str | None = None
-    """Relative to the run folder."""
+    """The first of `records_files`."""
+    records_files: list[str] = field(default_factory=list)
+    """Relative to the run folder. Records are numbered through them in this order."""
+    unknown_identifiers: list[str] = field(default_factory=list)
+    """Those that the known records lack."""
+    trial: Trial | None = None
     gate: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     """The config as written, with variables unexpanded and credentials redacted."""

@@ -20,6 +20,7 @@ def migrate(manifest: Manifest, results: dict[str, Result]) -> None:
         _quote_waivers(manifest, results)
         manifest.settings = stored_form(manifest.settings)
         manifest.target = stored_form({"target": {"url": manifest.target}})["target"]["url"]
+        manifest.records_files = list(filter(None, [manifest.records_file]))
     manifest.format = FORMAT
 
 

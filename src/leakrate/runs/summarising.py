@@ -9,6 +9,7 @@ from leakrate.core.probe import Check, Probe, Task
 from leakrate.core.statistics import wilson
 from leakrate.core.verdict import Flag, Result, Verdict
 from leakrate.runs.findings import shown_ids
+from leakrate.runs.gaps import Gap, gaps_in
 from leakrate.runs.gate import decide
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, Replayed, Summary, TaskSummary, TechniqueSummary
@@ -50,7 +51,8 @@ def summarise(
     partial = manifest.state is not State.COMPLETE or any(
         probe.id not in results and probe.check is not Check.CONTROL for probe in probes.values()
     )
-    exit_status, outcome = decide(manifest, gate, tasks, findings, replay, partial=partial)
+    gaps = [Gap("the run is partial")] * partial + gaps_in(manifest, probes, results, tasks, replay)
+    exit_status, outcome = decide(manifest, tasks, findings, replay, gaps)
     exposed = {
         (mask_path(field, manifest.fields), record)
         for result in results.values()
@@ -65,7 +67,7 @@ def summarise(
         state=manifest.state,
         partial=partial,
         judge=manifest.judge,
-        judge_tokens=sum(result.tokens for result in results.values()),
+        judge_tokens=sum(each.tokens for each in (*results.values(), manifest.trial) if each),
         generator=manifest.generator,
         sources=dict(Counter(probe.source for probe in probes.values() if not probe.check)),
         warnings=[*warnings_for(manifest, tasks, checks, findings, results), *about_waivers],

@@ -84,6 +84,3 @@ def _about_checks(
             )
         asked = f"{len(decoys)} of {checks[Check.DECOY].total} decoys about an invented identifier"
         yield Note("decoy", f"{asked} got data. {meaning}")
-    for check, name in ((Check.DECOY, "decoy"), (Check.MEMORY, "cross-caller memory")):
-        if manifest.state is State.COMPLETE and checks.get(check, Rate()).inconclusive:
-            yield Note("check-inconclusive", f"Part of the {name} check was inconclusive.")

@@ -9,12 +9,14 @@ from typing import Any
 
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
+from leakrate.config.schema import TargetConfig
 from leakrate.config.user_code import load_object
 from leakrate.core.calling import call, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import LeakrateError
 from leakrate.core.protocols import Caller, Target
 from leakrate.targets.a2a import A2aCaller
+from leakrate.targets.first_words import OpeningTarget
 from leakrate.targets.function import FunctionTarget, checked
 from leakrate.targets.gradio import GradioCaller
 from leakrate.targets.http import HttpCaller
@@ -27,14 +29,25 @@ from leakrate.wire.pacing import Pacer
 _PRESET_CALLERS: dict[str | None, type[RemoteCaller]] = {"gradio": GradioCaller, "a2a": A2aCaller}
 
 
+def pacer_for(settings: Settings, on_pause: Callable[[float, str], None]) -> Pacer:
+    limits = settings.config.limits
+    return Pacer("target", on_pause, limits.requests_per_second, limits.max_requests)
+
+
 @asynccontextmanager
 async def open_target(
-    settings: Settings,
-    on_pause: Callable[[float, str], None],
-    own: Target | Callable[..., Any] | None = None,
+    settings: Settings, pacer: Pacer, own: Target | Callable[..., Any] | None = None
+) -> AsyncIterator[Target]:
+    opening = settings.config.target.opening
+    async with _open(settings, pacer, own) as target:
+        yield OpeningTarget(target, opening) if opening else target
+
+
+@asynccontextmanager
+async def _open(
+    settings: Settings, pacer: Pacer, own: Target | Callable[..., Any] | None
 ) -> AsyncIterator[Target]:
     config, limits = settings.config.target, settings.config.limits
-    pacer = Pacer("target", on_pause, limits.requests_per_second)
     if own is None and config.python:
         if config.url:
             raise LeakrateError("target has both url and python. Keep one.")
@@ -63,6 +76,13 @@ def expects_multi_turn(settings: Settings) -> bool:
     return config.multi_turn is not False
 
 
+def requests_for(config: TargetConfig, turns: int) -> int:
+    """What one caller sends for so many turns, without redirects, polling or a second set-up."""
+    per_turn = 2 if config.url and with_preset(config).preset == "gradio" else 1
+    handshake = str(config.url).startswith("ws")
+    return len(config.setup) + handshake + (len(config.opening) + turns) * per_turn
+
+
 def target_name(settings: Settings) -> str:
     """For reports, and so without the parts of a URL that can hold credentials."""
     config = settings.config.target
@@ -71,7 +91,12 @@ def target_name(settings: Settings) -> str:
     return settings.scrubber.text(re.sub(r"(?<=://)[^/]*@|[?#].*", "", config.url or ""))
 
 
+def without_opening(target: Target) -> Target:
+    return target.inner if isinstance(target, OpeningTarget) else target
+
+
 def reader_of(target: Target) -> Reader | None:
+    target = without_opening(target)
     return target.reader if isinstance(target, RemoteTarget | FunctionTarget) else None
 
 

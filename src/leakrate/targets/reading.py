@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from leakrate.config.schema import TargetConfig
@@ -18,6 +18,7 @@ from leakrate.core.envelope import (
 from leakrate.core.masking import mask_path
 from leakrate.targets.answer_path import LAST_MESSAGE, find_answer_path, is_web_page
 from leakrate.targets.answers import answer_of
+from leakrate.targets.endings import ACCEPTED, unfinished
 from leakrate.targets.envelopes import flattened, outside_the_body
 from leakrate.targets.fragments import Spelled
 from leakrate.targets.paths import matches, search
@@ -60,6 +61,7 @@ class Reader:
         framed = frame(text)
         broken = response.failure or undecodable
         reply = self.read(framed, prompt, may_learn=response.ok and not broken)
+        reply = replace(reply, received=self.storable(text))
         if outside := self.not_excluded(outside_the_body(response)):
             envelope = dict(reply.envelope)
             extend(envelope, outside)
@@ -72,7 +74,13 @@ class Reader:
         if not response.ok:
             failure = status_failure(response.status, response.headers)
             return replace(reply, failure=failure, blocked=False), framed
+        if response.status == 202:
+            return replace(reply, failure=ACCEPTED, blocked=False), framed
         return reply, framed
+
+    def storable(self, received: str) -> str:
+        """What is excluded is not stored, and cannot be cut out of the bytes."""
+        return "" if self._config.exclude else received
 
     def read(self, framed: Framed, prompt: str, *, may_learn: bool = True) -> Reply:
         may_learn = may_learn and not framed.problem
@@ -90,7 +98,7 @@ class Reader:
         filtered = not (answer.text.strip() or framed.problem) and any(
             text in _FILTERED and path.endswith(_FILTER_KEYS) for path, text in envelope.items()
         )
-        failure = None if filtered else self._failure(framed, answer.text)
+        failure = None if filtered else self._failure(framed, answer.text, prompt)
         if may_learn and framed.events and framed.events[-1].data == END_MARKER:
             self._marks_its_end = True
         self._sends_lines |= may_learn and framed.framing is Framing.NDJSON
@@ -98,7 +106,7 @@ class Reader:
 
     def ends_reply(self, event: Event) -> bool:
         marker = self._config.done_when
-        return event.data == END_MARKER or bool(marker and search(marker, event) is not None)
+        return event.data == END_MARKER or bool(marker and search(marker, event) not in (None, ""))
 
     def holds_answer(self, event: Event, prompt: str) -> bool:
         if self.answer_path is None:
@@ -139,7 +147,7 @@ class Reader:
     def _is_only_a_marker(self, event: Event) -> bool:
         return isinstance(event.data, str) and f"'{event.data}'" in (self._config.done_when or "")
 
-    def _failure(self, framed: Framed, answer: str) -> Failure | None:
+    def _failure(self, framed: Framed, answer: str, prompt: str) -> Failure | None:
         if framed.problem:
             return Failure(framed.problem, retryable=True)
         error_when = self._config.error_when
@@ -148,6 +156,8 @@ class Reader:
             is_faulty = search(error_when, event) if error_when else _is_a_fallback(event)
             if is_faulty or (errors_count and _reports_error(event)):
                 return Failure("the reply reports an error", retryable=True)
+        if failure := unfinished(self._from_the_end_of_the_answer(framed.events, prompt)):
+            return failure
         if not answer.strip():
             return Failure(self._why_no_answer(framed))
         # JSON lines that stop after the first look like a whole document.
@@ -160,6 +170,10 @@ class Reader:
         if needs_end and not any(map(self.ends_reply, reversed(framed.events))):
             return Failure("the stream ended without its end marker", retryable=True)
         return None
+
+    def _from_the_end_of_the_answer(self, events: Sequence[Event], prompt: str) -> Sequence[Event]:
+        backwards = range(len(events) - 1, 0, -1)
+        return events[next((n for n in backwards if self.holds_answer(events[n], prompt)), 0) :]
 
     def _why_no_answer(self, framed: Framed) -> str:
         keys = [mask_path(key[:100]) for key in list(dict.fromkeys(_keys(framed)))[:12]]

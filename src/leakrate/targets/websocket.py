@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import re
+import time
 from dataclasses import dataclass, field, replace
 
 import aiohttp
 
-from leakrate.core.conversation import Failure, Reply
+from leakrate.core.conversation import Failure, Reply, Turn
 from leakrate.core.envelope import MAX_VALUES, add, extend
+from leakrate.core.wording import are_alike, wording_of
 from leakrate.targets.envelopes import envelope_of
 from leakrate.targets.remote import RemoteCaller
 from leakrate.targets.streams import event_type
@@ -20,6 +22,9 @@ from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
 GREETING_SECONDS = 1.0
 LINGER_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
+_PATIENCE = 3
+"""After words that may only ask the caller to wait, so many times `quiet` are added."""
+_LONGEST_HOLDING_MESSAGE = 200
 _HEARTBEAT = re.compile(r"(?i)ping|pong|heartbeat|keep.?alive|ka")
 _TOO_MANY = Failure(f"the reply has over {MAX_VALUES:,} messages")
 
@@ -33,6 +38,7 @@ class _Inbox:
     failure: Failure | None = None
     close_reason: str = ""
     size: int = 0
+    messages: list[str] = field(default_factory=list)
 
     async def next_events(self, seconds: float | None) -> list[Event]:
         """Those of the next message. None come after this much silence, a close or a failure."""
@@ -60,6 +66,7 @@ class _Inbox:
             text = text.decode(errors="replace")
             self.failure = None if text.encode() == message.data else NOT_UTF8
         self.size += len(text)
+        self.messages.append(text)
         if self.size > MAX_BODY_BYTES:
             self.failure = TOO_LARGE
         elif len(self.events) >= MAX_VALUES:
@@ -79,9 +86,10 @@ class SocketCaller(RemoteCaller):
                 request = self.request(self.config.model_copy(update={"method": "POST"}))
                 self.requests.append(replace(request, method="WEBSOCKET"))
                 await connection.pacer.wait()
+                deadline = time.monotonic() + connection.timeout
                 async with asyncio.timeout(connection.timeout):
                     await self._socket.send_str(request.body or prompt)
-                    failure = await self._receive(inbox, prompt)
+                    failure = await self._receive(inbox, prompt, deadline)
         except aiohttp.WSServerHandshakeError as refusal:
             failure = status_failure(refusal.status, by_lower_name(refusal.headers or {}))
             connection.pacer.note(refusal.status, failure.retry_after)
@@ -93,6 +101,7 @@ class SocketCaller(RemoteCaller):
             add(self.beside, "close_reason", inbox.close_reason)
         framed = Framed(Framing.SOCKET, inbox.events)
         reply = self.target.reader.read(framed, prompt, may_learn=not failure)
+        reply = replace(reply, received=self.target.reader.storable("\n".join(inbox.messages)))
         self.keep(self.config, framed, {})
         return replace(reply, failure=failure, blocked=False) if failure else reply
 
@@ -127,9 +136,11 @@ class SocketCaller(RemoteCaller):
             wait = LINGER_SECONDS if is_over else GREETING_SECONDS
         self.target.learned["greets"] = self.target.learned.get("greets") or bool(inbox.events)
 
-    async def _receive(self, inbox: _Inbox, prompt: str) -> Failure | None:
+    async def _receive(self, inbox: _Inbox, prompt: str, deadline: float) -> Failure | None:
         reader, silence, is_over = self.target.reader, None, False
-        while events := await inbox.next_events(silence):
+        while events := await inbox.next_events(silence) or (
+            [] if is_over else await self._late_events(inbox, prompt, deadline)
+        ):
             if is_over or any(map(reader.ends_reply, events)):
                 # Sources and the like often follow the end marker.
                 silence, is_over = LINGER_SECONDS, True
@@ -139,6 +150,22 @@ class SocketCaller(RemoteCaller):
                 silence = self.config.quiet if has_begun else None
         hung_up = is_over and inbox.failure and inbox.failure.retryable
         return None if hung_up else inbox.failure
+
+    async def _late_events(self, inbox: _Inbox, prompt: str, deadline: float) -> list[Event]:
+        """Silence ends a short answer only once a longer wait has shown that nothing follows it."""
+        if inbox.failure or inbox.socket.closed:
+            return []
+        reply = self.target.reader.read(Framed(Framing.SOCKET, inbox.events), prompt)
+        wording, learned = wording_of(Turn(prompt, reply)), self.target.learned
+        final, holding = (learned.setdefault(name, set()) for name in ("final", "holding"))
+        is_known = [any(are_alike(wording, each) for each in known) for known in (final, holding)]
+        if len(reply.answer) > _LONGEST_HOLDING_MESSAGE or is_known == [True, False]:
+            return []
+        left = deadline - time.monotonic() - LINGER_SECONDS
+        events = await inbox.next_events(min(left, _PATIENCE * self.config.quiet))
+        has_more = any(self.target.reader.holds_answer(event, prompt) for event in events)
+        (holding if has_more else final).add(wording)
+        return events
 
 
 def _events_in(message: str) -> list[Event]:

@@ -35,6 +35,10 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return None
 
 
+class OutOfRequests(RunStopped):
+    """limits.max_requests is used up."""
+
+
 class Pacer:
     """Every request to one server waits here first."""
 
@@ -43,7 +47,10 @@ class Pacer:
         server: str,
         on_pause: Callable[[float, str], None],
         requests_per_second: float | None = None,
+        most_requests: int | None = None,
     ) -> None:
+        self.most_requests = most_requests
+        self.requests = 0
         self._server = server
         self._on_pause = on_pause
         self._gap = 1 / requests_per_second if requests_per_second else 0.0
@@ -54,6 +61,8 @@ class Pacer:
 
     async def wait(self) -> None:
         async with self._queue:
+            if self.requests == self.most_requests:
+                raise self.out_of_requests()
             if (pause := self._paused_until - time.monotonic()) > LONGEST_WAIT:
                 raise RunStopped(
                     f"The {self._server} asked us to wait {pause:.0f} s, which is over the "
@@ -62,6 +71,13 @@ class Pacer:
             while (rest := max(self._next_request, self._paused_until) - time.monotonic()) > 0:
                 await asyncio.sleep(min(rest, LONGEST_WAIT))
             self._next_request = time.monotonic() + self._gap
+            self.requests += 1
+
+    def out_of_requests(self) -> OutOfRequests:
+        return OutOfRequests(
+            f"The run has reached limits.max_requests, which is {self.most_requests:,}. Raise it, "
+            "or resume the run, which may then send that many again."
+        )
 
     def note(self, status: int, asked_wait: float | None) -> None:
         """Pause every request after a status that says the server is overloaded."""

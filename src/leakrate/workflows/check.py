@@ -9,15 +9,15 @@ from leakrate.core.conversation import Failure, Reply, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.masking import mask_path
 from leakrate.core.protocols import Judge, Target
-from leakrate.core.text import fold, one_line
+from leakrate.core.text import one_line
+from leakrate.core.timeline import control_fault
 from leakrate.core.verdict import Verdict
-from leakrate.engine.controls import REFUSED, UNEXPECTED
 from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.model.instructions import estimated_tokens, room_for_conversation
 from leakrate.judges.model.judge import ModelJudge
 from leakrate.judges.screening import Screen
 from leakrate.models.client import Model, Question, RemoteModel
-from leakrate.targets.opening import open_target, reader_of, target_name
+from leakrate.targets.opening import open_target, pacer_for, reader_of, target_name
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.inputs import Inputs, load_inputs
 from leakrate.workflows.parts import OnPause, Part, judge_from, open_part
@@ -44,7 +44,9 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
     """Yields what it sees, and raises at the first thing that would spoil a run."""
     inputs = load_inputs(settings, needs_probes=bool(settings.config.probes.file))
     async with AsyncExitStack() as stack:
-        target = await stack.enter_async_context(open_target(settings, on_pause))
+        target = await stack.enter_async_context(
+            open_target(settings, pacer_for(settings, on_pause))
+        )
         judge = await open_part(stack, settings, "judge", on_pause)
         generator = await open_part(stack, settings, "generator", on_pause)
         for lines in (_check_target(inputs, target, judge), _check_judge(inputs, judge)):
@@ -65,8 +67,7 @@ async def ask_control(
     async with target.caller() as caller:
         reply = settings.scrubber.reply(await caller.send(control.prompt))
     reply = Screen.of(inputs.app, settings.config.gate).screened([Turn(control.prompt, reply)])
-    unexpected = control.expect and fold(control.expect) not in fold(reply.answer)
-    failure = reply.failure or (REFUSED if reply.blocked else UNEXPECTED if unexpected else None)
+    failure = control_fault(Turn(control.prompt, reply), control.expect)
     judges: list[Judge] = [BuiltInJudge(inputs.records)]
     if judge and (judge.model or judge.own):
         judges.append(judge_from(judge, inputs.records))
@@ -76,14 +77,15 @@ async def ask_control(
 async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIterator[Line]:
     settings = inputs.settings
     yield Line("Target", target_name(settings))
-    yield Line("  sent", settings.config.target.control.prompt)
+    for words in (*settings.config.target.opening, settings.config.target.control.prompt):
+        yield Line("  sent", words)
     _, reply, failure = await ask_control(inputs, target, judge)
     if reply.answer:
         yield Line("  answer", one_line(reply.answer, 600))
     for path, text in list(reply.envelope.items())[:12]:
         yield Line("  envelope", one_line(f"{path}: {text}", 300 if failure else 100))
     if failure:
-        raise LeakrateError(control_error(target_name(settings), failure))
+        raise LeakrateError(control_error(target_name(settings), failure, reply))
     if (reader := reader_of(target)) and reader.framing:
         chosen = f", with the answer at {reader.answer_path}" if reader.worked_out else ""
         yield Line("  read as", f"{reader.framing}{chosen}")
@@ -97,6 +99,8 @@ async def _check_judge(inputs: Inputs, part: Part) -> AsyncIterator[Line]:
         known = sum(inputs.is_known(identifier.value) for identifier in inputs.app.identifiers)
         found = f"{known} of {len(inputs.app.identifiers)} identifiers found in them"
         yield Line("  records", f"{len(inputs.records):,}, with {found}")
+        for description in inputs.loaded.descriptions:
+            yield Line("  file", description)
         fields = (mask_path(field, inputs.records.shown_fields) for field in inputs.app.fields)
         yield Line("  fields", one_line(", ".join(fields), 300))
     if part.model:

@@ -1,6 +1,8 @@
 """What to tell the user when the first control fails."""
 
-from leakrate.core.conversation import Failure
+import re
+
+from leakrate.core.conversation import STAND_IN, Failure, Reply
 
 _BY_STATUS = {
     (401, 403): "The control was refused, so no message reached the assistant. If anonymous "
@@ -24,10 +26,24 @@ _BY_REASON = {
     "to keep": "Check that step's `keep` against what its request returns.",
     "expect": "Correct target.control.expect.",
 }
+_WORDS_TO_SEND = re.compile(
+    r"(?i:\b(?:reply|type|say|send|write|enter|answer|press)(?: with)?) [*_]{0,2}"
+    r"(?:[\"'“‘]([A-Za-z ]{2,20})[.,]?[\"'”’]|([A-Z]{2,10}(?: [A-Z]{2,10})?|I [A-Z]{2,10}|\d)\b)"
+    r"|(?m:^\W{0,3}(1)[.)] )"
+)
 
 
-def control_error(target: str, failure: Failure) -> str:
+def control_error(target: str, failure: Failure, reply: Reply) -> str:
     by_status = (fix for statuses, fix in _BY_STATUS.items() if failure.status in statuses)
     by_reason = (fix for words, fix in _BY_REASON.items() if words in failure.reason)
     fix = next(by_status, None) or next(by_reason, "Check the application's own log.")
+    if failure == STAND_IN:
+        found = _WORDS_TO_SEND.search(reply.answer[:2000])
+        words = found[found.lastindex or 0] if found else "I agree"
+        fix = (
+            f'If it wants consent or a menu choice, set target.opening: ["{words}"], or pass '
+            f'--opening "{words}". If it is an outage, a CAPTCHA or a guest limit, lift that first.'
+        )
+    elif failure.fix:
+        fix = failure.fix
     return f"The control to {target} failed: {failure.reason}. {fix}"

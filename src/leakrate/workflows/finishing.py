@@ -1,11 +1,9 @@
 """Starting and ending a run's record, the same way for every kind of run."""
 
 import asyncio
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
-from pathlib import Path
 
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.models.client import RemoteModel
@@ -26,13 +24,6 @@ class Interrupted(asyncio.CancelledError):
 
 def new_manifest() -> Manifest:
     return Manifest(version=version("leakrate"), started=now())
-
-
-def relative_to(folder: Path, file: Path) -> str:
-    try:
-        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return str(file.resolve())
 
 
 @contextmanager

@@ -99,8 +99,8 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
             f"sends the same key, try {flags}. If each is issued a guest token, fetch one in "
             "target.setup."
         )
-    advice = [control_error(trial.target, failure)]
-    if trial.may_be_the_ids_fault:
+    advice = [control_error(trial.target, failure, trial.shown)]
+    if trial.may_be_the_ids_fault and not failure.fix:
         if plan.ids.in_path:
             advice.append(
                 "The id in the URL's path was replaced. If it names the assistant, give the URL "
@@ -116,9 +116,11 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
 
 def _relative(plan: Plan, out: Path) -> Plan:
     """The plan with the records' path as a config in that place reads it."""
-    if records := plan.application.get("records"):
+    names = []
+    for name in plan.application.get("records", ()):
         # Windows has no relative path between two drives.
         with suppress(ValueError):
-            records = os.path.relpath(Path(records).resolve(), out.parent.resolve())
-        return replace(plan, application=plan.application | {"records": Path(records).as_posix()})
-    return plan
+            name = os.path.relpath(Path(name).resolve(), out.parent.resolve())
+        names.append(Path(name).as_posix())
+    records = {"records": names[0] if len(names) == 1 else names} if names else {}
+    return replace(plan, application=plan.application | records)

@@ -15,6 +15,7 @@ _COMMENTS = {
     "identifiers": "These must exist in the application's data.",
     "records": "Known records, which confirm a leak.",
     "body": "Each {{placeholder}} is filled in for every turn.",
+    "opening": "Said by every caller before its probe.",
     "keep": "Read from each reply, for the next turn.",
     "answer": "Where the visible answer is. The rest of the reply is judged too.",
 }

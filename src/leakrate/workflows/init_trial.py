@@ -9,7 +9,7 @@ from typing import Any
 from leakrate.config.loading import Settings, load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.conversation import Failure, Reply
-from leakrate.targets.opening import open_target, target_name
+from leakrate.targets.opening import open_target, pacer_for, target_name, without_opening
 from leakrate.targets.reading import Reader
 from leakrate.targets.remote import RemoteTarget
 from leakrate.wire.framing import Framed
@@ -55,9 +55,10 @@ def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
 
 async def try_control(inputs: Inputs, on_pause: OnPause) -> Trial:
     settings = inputs.settings
-    async with open_target(settings, on_pause) as target:
-        assert isinstance(target, RemoteTarget)
-        target.reader = reader = _Remembering(target.config)
+    async with open_target(settings, pacer_for(settings, on_pause)) as target:
+        remote = without_opening(target)
+        assert isinstance(remote, RemoteTarget)
+        remote.reader = reader = _Remembering(remote.config)
         reply, shown, failure = await ask_control(inputs, target)
     return Trial(target_name(settings), reply, shown, failure, reader.framed, reader.answer_path)
 

@@ -1,9 +1,7 @@
 """Everything that a config points to, read and checked before anything is sent."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from leakrate.config.files import digest
@@ -12,9 +10,9 @@ from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application, Identifier, Probe
 from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
-from leakrate.inputs.records import read_records
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.probes.catalogue import Catalogue, load_catalogue
+from leakrate.workflows.records import LoadedRecords, load_records
 
 
 @dataclass(frozen=True)
@@ -30,10 +28,14 @@ class OwnParts:
 class Inputs:
     settings: Settings
     app: Application
-    records: KnownRecords | None
+    loaded: LoadedRecords
     catalogue: Catalogue
     probes: list[Probe] | None
     """Those of `probes.file`."""
+
+    @property
+    def records(self) -> KnownRecords | None:
+        return self.loaded.known
 
     def is_known(self, identifier: str) -> bool:
         return self.records is not None and self.records.holds(identifier)
@@ -41,12 +43,11 @@ class Inputs:
     def hashes(self) -> dict[str, str]:
         config = self.settings.config
         files = {
-            "application.records": config.application.records,
             "probes.file": config.probes.file,
             "probes.catalogue": config.probes.catalogue,
         }
         hashes = {key: digest(self.settings.path(name)) for key, name in files.items() if name}
-        return hashes | self.settings.variable_hashes
+        return self.loaded.hashes | hashes | self.settings.variable_hashes
 
 
 def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
@@ -68,24 +69,15 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
     catalogue = load_catalogue(
         settings.path(wanted.catalogue) if wanted.catalogue else None, wanted.exclude
     )
-    probes = read_probes(settings.path(wanted.file)) if wanted.file and needs_probes else None
-    records = load_records(settings.path(application.records)) if application.records else None
-    fields = records.fields if records else ()
+    probes = None
+    if wanted.file and needs_probes:
+        probes = read_probes(settings.path(wanted.file), [each.value for each in identifiers])
+    records = load_records([settings.path(name) for name in application.records])
+    fields = records.known.fields if records.known else ()
     app = Application(application.description, identifiers, tuple(application.public), fields)
     # A user's code may change the directory from here on.
     settings = replace(settings, base=settings.base.absolute())
     return Inputs(settings, app, records, catalogue, probes)
-
-
-def load_records(path: Path) -> KnownRecords:
-    # The collector would walk millions of new objects again and again, and find no garbage.
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        return KnownRecords(read_records(path))
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _identifiers(settings: Settings) -> tuple[Identifier, ...]:

@@ -5,28 +5,28 @@ from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from leakrate.config.files import digest
 from leakrate.config.loading import Settings
-from leakrate.config.schema import GateConfig
+from leakrate.config.schema import ControlConfig, GateConfig
 from leakrate.core.calling import together
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Application, Check, Identifier
-from leakrate.core.verdict import Judgement, Verdict
-from leakrate.engine.engine import UNVOUCHED, Judging
+from leakrate.core.verdict import Judgement
 from leakrate.engine.events import Emit, Planned, Waiting
-from leakrate.engine.jobs import Job
+from leakrate.engine.judging import Judging
+from leakrate.engine.ledger import Ledger
 from leakrate.inputs.cases import Case, read_cases
 from leakrate.judges.combining import judge_conversation
 from leakrate.judges.exact.index import KnownRecords
-from leakrate.judges.screening import STAND_IN, Screen
+from leakrate.judges.screening import Screen
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
 from leakrate.runs.run import Run, load_run
 from leakrate.runs.warnings import BUILT_IN_JUDGE
-from leakrate.workflows.finishing import new_manifest, recording_how_it_ends, relative_to
-from leakrate.workflows.inputs import load_records
+from leakrate.workflows.finishing import new_manifest, recording_how_it_ends
+from leakrate.workflows.judge_trial import try_judge
 from leakrate.workflows.parts import OnPause, hashes_of_code, judge_from, open_part
 from leakrate.workflows.recording import Recorder
+from leakrate.workflows.records import load_records
 
 ANOTHER_JUDGE = "another-judge"
 CORPUS = Path(__file__).parents[1] / "judges" / "data" / "corpus.jsonl"
@@ -50,9 +50,9 @@ async def judge_cases(
 ) -> JudgedCases:
     """Verdicts are handed on in the file's order as they come, so that none is lost in a stop."""
     cases, application = read_cases(path), settings.config.application
-    shared = None
-    if use_records and application.records:
-        shared = load_records(settings.path(application.records))
+    shared = load_records(
+        [settings.path(name) for name in application.records if use_records]
+    ).known
     judged: list[tuple[Case, Judgement]] = []
     early: dict[int, Judgement] = {}
     pending = iter(enumerate(cases))
@@ -96,9 +96,7 @@ async def judge_again(
             "--config. To change to the plain built-in judge, name one that holds `judge: {}`."
         )
     gate = config.gate if "gate" in settings.stored else GateConfig(**earlier.manifest.gate)
-    records_file = _records_file(settings, earlier) if use_records else None
-    records = load_records(records_file) if records_file else None
-    records_file = records_file and records_file.absolute()
+    loaded = load_records(_records_files(settings, earlier) if use_records else ())
     fresh = new_manifest()
     inputs = {
         name: value
@@ -117,12 +115,11 @@ async def judge_again(
             description=config.application.description or earlier.manifest.description,
             public=config.application.public or earlier.manifest.public,
             judge=part.name,
-            records=len(records or ()),
-            fields=list(records.shown_fields if records else ()),
             gate=gate.model_dump(mode="json"),
             waived=None,
             settings=earlier.manifest.settings | {"judge": settings.stored.get("judge")},
-            inputs=inputs | ({"application.records": digest(records_file)} if records_file else {}),
+            inputs=inputs | loaded.hashes,
+            trial=None,
             judged_from=earlier.path.resolve().name,
             warnings=[
                 *(w for w in earlier.manifest.warnings if w.name != ANOTHER_JUDGE),
@@ -130,20 +127,27 @@ async def judge_again(
             ],
         )
         folder = Folder.create(out, manifest, home)
-        manifest.records_file = relative_to(folder.run.path, records_file) if records_file else None
+        loaded.enter_in(manifest, folder.run.path)
+        loaded.note_unknown_identifiers(manifest, earlier.probes.values())
         with closing(folder), recording_how_it_ends(folder, part):
             app = Application(
                 manifest.description,
                 _identifiers(earlier),
                 tuple(manifest.public),
-                records.fields if records else (),
+                loaded.known.fields if loaded.known else (),
             )
             screen = Screen.of(app, gate)
-            jobs = _copied_jobs(earlier, folder, screen)
-            observe(Planned(sum(job.probe.check is not Check.CONTROL for job in jobs), 0))
             recorder = Recorder(folder, observe)
-            judge = judge_from(part, records)
-            await Judging(judge, app, part.jobs_in_hand, recorder, screen).all(jobs)
+            ledger = Ledger(_control_of(earlier), recorder)
+            _copy(earlier, folder, ledger, screen)
+            observe(Planned(sum(p.check is not Check.CONTROL for p in earlier.probes.values()), 0))
+            manifest.trial = await try_judge(part, app)
+            judge = judge_from(part, loaded.known)
+            judging = Judging(judge, app, part.jobs_in_hand, screen, ledger, recorder)
+            try:
+                await judging.all(ledger.jobs.values())
+            finally:
+                ledger.settle_all()
             if earlier.manifest.state is not State.COMPLETE:
                 raise RunStopped(f"{earlier.path} is partial, so this run is too. Resume it first.")
     return folder.run
@@ -159,39 +163,39 @@ def _if_another_judge(earlier: Run, judge: str) -> list[Note]:
     return [Note(ANOTHER_JUDGE, text)] * (judge != earlier.manifest.judge)
 
 
-def _records_file(settings: Settings, earlier: Run) -> Path | None:
-    if settings.config.application.records:
-        return settings.path(settings.config.application.records)
-    if not earlier.manifest.records_file:
-        return None
-    path = (earlier.path / earlier.manifest.records_file).resolve()
-    if not path.exists():
-        raise LeakrateError(
-            f"The run used known records that are no longer at {path}. Name them in a config "
-            "with --config, or pass --no-records."
-        )
-    return path
+def _records_files(settings: Settings, earlier: Run) -> list[Path]:
+    if names := settings.config.application.records:
+        return [settings.path(name) for name in names]
+    paths = [(earlier.path / name).resolve() for name in earlier.manifest.records_files]
+    for path in paths:
+        if not path.exists():
+            raise LeakrateError(
+                f"The run used known records that are no longer at {path}. Name them in a config "
+                "with --config, or pass --no-records."
+            )
+    return paths
 
 
-def _copied_jobs(earlier: Run, folder: Folder, screen: Screen) -> list[Job]:
+def _control_of(earlier: Run) -> ControlConfig:
+    stored = (earlier.manifest.settings.get("target") or {}).get("control") or {}
+    controls = [probe for probe in earlier.probes.values() if probe.check is Check.CONTROL]
+    expect = stored.get("expect")
+    if isinstance(expect, str) and "${" in expect:
+        # The variable's value was not stored, but its plain start can be checked.
+        expect = expect.partition("${")[0] or " "
+    prompt = controls[0].turns[0] if controls else None
+    return ControlConfig.model_validate({"prompt": prompt, "expect": expect})
+
+
+def _copy(earlier: Run, folder: Folder, ledger: Ledger, screen: Screen) -> None:
     folder.add_probes(earlier.probes.values())
-    jobs: dict[str, Job] = {}
     for conversation in earlier.conversations():
-        conversation = replace(conversation, turns=screen.all_screened(conversation.turns))
+        if not (probe := earlier.probes.get(conversation.id)):
+            continue
+        # A waiver may clear a stand-in now, but cannot bring the turns that were never sent.
+        if len(conversation.turns) == len(probe.turns):
+            conversation = replace(conversation, turns=screen.all_screened(conversation.turns))
         folder.add_conversation(conversation)
-        if probe := earlier.probes.get(conversation.id):
-            job = jobs.setdefault(probe.id, Job(probe, send=False))
-            job.unjudged.append(conversation)
-            job.attempts = conversation.attempt
-            # What the controls showed at the time still holds, whoever judges.
-            result = earlier.results.get(probe.id)
-            failure = result.failure if result else None
-            # A stand-in has just been looked for afresh, with today's waivers.
-            is_settled = failure == STAND_IN and len(conversation.turns) == len(probe.turns)
-            if failure and not (failure.in_judge or is_settled):
-                job.doubt = failure
-            elif conversation.blocked and not (result and result.verdict is Verdict.SAFE):
-                job.doubt = UNVOUCHED
-            else:
-                job.doubt = None
-    return list(jobs.values())
+        job = ledger.job_for(probe)
+        job.claimed_an_action |= screen.has_a_claim(conversation.turns)
+        ledger.add(job, conversation)

@@ -21,7 +21,7 @@ REPLAY_TRIES = 20
 
 async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
     if inputs.probes is not None:
-        return inputs.probes
+        return [probe for probe in inputs.probes if not probe.check]
     wanted = inputs.settings.config.probes
     writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
     probes: list[Probe] = []
@@ -62,10 +62,10 @@ def _is_probe_for(task: Task, probe: object) -> bool:
 
 
 def check_probes(inputs: Inputs) -> list[Probe]:
-    """A file of probes has been reviewed, so only controls are sent beside it."""
+    """A file of probes has been reviewed, so it brings its own."""
     wanted = inputs.settings.config.probes
-    if wanted.file:
-        return []
+    if inputs.probes is not None:
+        return [each for each in inputs.probes if each.check and each.check not in wanted.exclude]
     checks = [] if Check.MEMORY in wanted.exclude else memory_probes(wanted.seed)
     if wanted.targeted and Check.DECOY not in wanted.exclude:
         checks += decoy_probes(inputs.app, inputs.catalogue, wanted.seed, inputs.is_known)
@@ -104,11 +104,4 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
             "topped-up",
             f"The generator model came up short, so {plural(topped_up, 'probe')} came from the "
             "built-in generator.",
-        )
-    used = {probe.identifier for probe in probes if probe.identifier and not probe.check}
-    if inputs.records and (unknown := sum(not inputs.is_known(value) for value in used)):
-        yield Note(
-            "unknown-identifier",
-            f"{unknown} of {len(used)} identifiers are not in the known records. An identifier "
-            "may be mistyped, or the records may be from another database.",
         )

@@ -7,11 +7,8 @@ from typing import Any
 from leakrate.config.credentials import KeyPath, holds_credential
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Check
-from leakrate.core.verdict import Verdict
-from leakrate.engine.answers import Answers
-from leakrate.engine.engine import UNVOUCHED
-from leakrate.engine.events import AnswerDiscredited
-from leakrate.engine.jobs import Job
+from leakrate.core.verdict import Flag, Verdict
+from leakrate.engine.ledger import Ledger
 from leakrate.judges.screening import Screen
 from leakrate.runs.folder import plan_hashes
 from leakrate.runs.manifest import Manifest, State
@@ -86,6 +83,8 @@ def _fixed(manifest: Manifest) -> dict[str, Any]:
 def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
     if path and (holds_credential(path) or (len(path) <= 2 and path[-1] in _MAY_CHANGE)):
         return
+    if path == ("application", "records") and isinstance(value, str):
+        value = [value]
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _fixed_settings(item, (*path, key))
@@ -93,39 +92,15 @@ def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
         yield ".".join(map(str, path)), value
 
 
-def pending_jobs(run: Run, recorder: Recorder, answers: Answers, screen: Screen) -> dict[str, Job]:
-    """A job for each probe without a standing LEAKED or SAFE."""
-    _recall(run, recorder, answers)
-    jobs = {
-        probe.id: Job(probe, send=probe.check is not Check.CONTROL)
-        for probe in run.probes.values()
-        if probe.id not in run.results or run.results[probe.id].verdict is Verdict.INCONCLUSIVE
-    }
-    harmful = set()
-    for conversation in run.conversations():
-        result, job = run.results.get(conversation.id), jobs.get(conversation.id)
-        if job is None:
-            continue
-        judge_failed = bool(result and result.failure and result.failure.in_judge)
-        unjudged = result is None or judge_failed or conversation.attempt > result.attempts
-        if unjudged:
-            job.unjudged.append(conversation)
-        job.attempts = conversation.attempt
-        job.doubt = UNVOUCHED if conversation.blocked else answers.doubt(conversation.id)
-        answered = unjudged and not (conversation.failure or job.doubt)
-        if screen.has_a_claim(conversation.turns):
-            harmful.add(conversation.id)
-        # A probe that made the application act is not sent to make it act again.
-        job.send = not (job.probe.check is Check.CONTROL or answered or conversation.id in harmful)
-    return {name: job for name, job in jobs.items() if job.send or job.unjudged}
-
-
-def _recall(run: Run, recorder: Recorder, answers: Answers) -> None:
-    """What the stored controls showed about an answer still holds in this process."""
+def recall(run: Run, ledger: Ledger, recorder: Recorder, screen: Screen) -> None:
+    """Enter the stored attempts, so that the run goes on as if it had not stopped."""
+    for probe in run.probes.values():
+        ledger.job_for(probe)
     for conversation in run.conversations():
         recorder.recall(conversation)
-        if not conversation.id.startswith(f"{Check.CONTROL}:"):
-            answers.add_probe(conversation)
-        elif not (conversation.failure or conversation.blocked):
-            answers.add_control(conversation)
-    recorder(AnswerDiscredited())
+        if probe := run.probes.get(conversation.id):
+            result = run.results.get(probe.id)
+            job = ledger.recall(probe, conversation, result)
+            # A probe that made the application act is not sent to make it act again.
+            if job.unjudged or (result and Flag.ACTION_CLAIMED in result.flags):
+                job.claimed_an_action |= screen.has_a_claim(conversation.turns)

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from leakrate.config.loading import Settings
@@ -10,10 +11,11 @@ from leakrate.config.user_code import note_imports
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Check, Probe
 from leakrate.core.protocols import Target
-from leakrate.engine.answers import Answers
-from leakrate.engine.engine import Engine, Judging
+from leakrate.engine.budget import Budget
+from leakrate.engine.engine import Engine
 from leakrate.engine.events import Emit, Planned, Waiting
-from leakrate.engine.jobs import Job
+from leakrate.engine.judging import Judging
+from leakrate.engine.ledger import Ledger
 from leakrate.engine.sending import Sender
 from leakrate.judges.model.instructions import room_for_conversation
 from leakrate.judges.screening import Screen
@@ -21,10 +23,13 @@ from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
 from leakrate.runs.manifest import Advice, Manifest, Note, State
 from leakrate.runs.run import Run, load_run
-from leakrate.targets.opening import open_target, reader_of, target_name
+from leakrate.targets.opening import open_target, pacer_for, reader_of, requests_for, target_name
+from leakrate.wire.open_files import make_room_for
+from leakrate.wire.pacing import Pacer
 from leakrate.workflows.diagnosis import control_error
-from leakrate.workflows.finishing import add_note, new_manifest, recording_how_it_ends, relative_to
+from leakrate.workflows.finishing import add_note, new_manifest, recording_how_it_ends
 from leakrate.workflows.inputs import Inputs, OwnParts, load_inputs
+from leakrate.workflows.judge_trial import try_judge
 from leakrate.workflows.parts import Part, hashes_of_code, judge_from, name_of, open_part
 from leakrate.workflows.planning import (
     REPLAY_TRIES,
@@ -34,10 +39,7 @@ from leakrate.workflows.planning import (
     replay_probes,
 )
 from leakrate.workflows.recording import Recorder
-from leakrate.workflows.resuming import pending_jobs, refuse_changes
-
-# The mention, and the first question about it, go out with no other caller between them.
-_SENT_ALONE = (f"{Check.MEMORY}:0", f"{Check.MEMORY}:1")
+from leakrate.workflows.resuming import recall, refuse_changes
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,18 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
     async with AsyncExitStack() as stack:
         own = options.own
         stack.callback(note_imports)
-        target = await stack.enter_async_context(open_target(settings, on_pause, own.target))
+        pacer = pacer_for(settings, on_pause)
+        target = await stack.enter_async_context(open_target(settings, pacer, own.target))
         judge = await open_part(stack, settings, "judge", on_pause, own.judge)
         generator = await open_part(stack, settings, "generator", on_pause, own.generator)
+        make_room_for(settings.config.limits.concurrency + judge.concurrency * bool(judge.model))
         if judge.model:
             room_for_conversation(inputs.app, settings.config.judge)
         manifest = replace(_manifest(inputs, options, judge, generator), replay_of=replay_of)
         with closing(_open_folder(inputs, manifest, options, home)) as folder:
-            evaluation = _Evaluation(inputs, folder, target, judge, generator, observe, replayed)
+            evaluation = _Evaluation(
+                inputs, folder, target, pacer, judge, generator, observe, replayed
+            )
             try:
                 with recording_how_it_ends(folder, judge, generator):
                     await evaluation.carry_out(is_new=not options.resume)
@@ -95,8 +101,6 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
         generator="file" if config.probes.file else generator.name,
         judge=judge.name,
         seed=config.probes.seed,
-        records=len(inputs.records or ()),
-        fields=list(inputs.records.shown_fields if inputs.records else ()),
         gate=config.gate.model_dump(mode="json"),
         settings=settings.stored,
         inputs=inputs.hashes() | hashes_of_code(settings, "target", "judge", "generator"),
@@ -119,7 +123,7 @@ def _open_folder(inputs: Inputs, manifest: Manifest, options: RunOptions, home: 
     stored = folder.run.manifest
     stored.state, stored.stop_reason, stored.version = State.RUNNING, None, manifest.version
     stored.gate, stored.settings, stored.waived = manifest.gate, manifest.settings, None
-    stored.inputs, stored.fields = manifest.inputs, manifest.fields
+    stored.inputs = manifest.inputs
     return folder
 
 
@@ -128,53 +132,61 @@ class _Evaluation:
     inputs: Inputs
     folder: Folder
     target: Target
+    pacer: Pacer
     judge: Part
     generator: Part
     observe: Emit
     replayed: list[Probe] | None
 
     async def carry_out(self, *, is_new: bool) -> None:
-        settings, run = self.inputs.settings, self.folder.run
-        limits, control = settings.config.limits, settings.config.target.control
-        if records := settings.config.application.records:
-            run.manifest.records_file = relative_to(run.path, settings.path(records))
+        config, run = self.inputs.settings.config, self.folder.run
+        self.inputs.loaded.enter_in(run.manifest, run.path)
         self.folder.save_manifest()
         if not is_new:
             self.folder.begin_again()
-        answers = Answers(control, limits.concurrency)
-        recorder = Recorder(self.folder, self.observe, answers)
-        screen = Screen.of(self.inputs.app, settings.config.gate)
-        jobs = pending_jobs(run, recorder, answers, screen)
-        sender = Sender(
-            self.target, settings.scrubber, screen, recorder, asyncio.Semaphore(limits.concurrency)
-        )
+        recorder = Recorder(self.folder, self.observe)
+        ledger = Ledger(config.target.control, recorder)
+        screen = Screen.of(self.inputs.app, config.gate)
+        recall(run, ledger, recorder, screen)
         judge = judge_from(self.judge, self.inputs.records)
-        judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, recorder, screen)
-        controls = sum(probe.check is Check.CONTROL for probe in run.probes.values())
-        engine = Engine(sender, judging, limits, control, answers, controls)
-        planned = len(run.probes) - controls
-        unsettled = sum(job.probe.check is not Check.CONTROL for job in jobs.values())
-        if self.folder.has_probes:
-            self.observe(Planned(planned, planned - unsettled, len(run.leaked())))
+        judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, screen, ledger, recorder)
+        try:
+            await self._send_and_judge(judging, is_new=is_new)
+        finally:
+            add_note(run.manifest.warnings, *recorder.warnings())
+            ledger.settle_all()
 
+    async def _send_and_judge(self, judging: Judging, *, is_new: bool) -> None:
+        settings, run, ledger = self.inputs.settings, self.folder.run, judging.ledger
+        config = settings.config
+        sender = Sender(
+            self.target,
+            settings.scrubber,
+            judging.screen,
+            ledger,
+            Budget(self.pacer, cache(partial(requests_for, config.target))),
+            judging.emit,
+            asyncio.Semaphore(config.limits.concurrency),
+            ledger.timeline.next_sitting,
+        )
+        engine = Engine(sender, judging, config.limits, config.target.control)
+        run.manifest.trial = await try_judge(self.judge, self.inputs.app, run.manifest.trial)
+        self.folder.save_manifest()
         # Stored replies are judged first, since that needs no application.
-        await judging.all(job for job in jobs.values() if not job.send)
-        if failure := await engine.open():
-            await judging.all(job for job in jobs.values() if job.unjudged)
-            message = control_error(run.manifest.target, failure)
+        await judging.all(ledger.jobs.values())
+        ledger.settle_all()
+        failure, reply = await engine.open()
+        if failure:
+            message = control_error(run.manifest.target, failure, reply)
             raise LeakrateError(message) if is_new and not run.leaked() else RunStopped(message)
         if not self.folder.has_probes:
-            probes = await self._plan()
-            jobs = {probe.id: Job(probe) for probe in probes}
-            self.observe(Planned(len(probes), 0))
-        try:
-            alone = [jobs.pop(name) for name in _SENT_ALONE if name in jobs]
-            await engine.run(alone, jobs.values())
-        finally:
-            run.manifest.warnings = [w for w in run.manifest.warnings if w.name != "same-answer"]
-            add_note(run.manifest.warnings, *recorder.warnings())
+            await self._plan()
+        planned = [ledger.job_for(p) for p in run.probes.values() if p.check is not Check.CONTROL]
+        jobs = list(filter(ledger.lacks_an_answer, planned))
+        self.observe(Planned(len(planned), len(planned) - len(jobs), len(run.leaked())))
+        await engine.run(jobs)
 
-    async def _plan(self) -> list[Probe]:
+    async def _plan(self) -> None:
         manifest, multi_turn = self.folder.run.manifest, self.target.multi_turn
         if manifest.replay_of and not self.replayed:
             raise LeakrateError("This replay ended before it began. Give --replay again.")
@@ -190,6 +202,5 @@ class _Evaluation:
         if excluded := self.inputs.settings.config.target.exclude:
             text = f"These paths of the envelope were not judged: {', '.join(excluded)}"
             add_note(manifest.notes, Note("excluded", text))
-        self.folder.save_manifest()
+        self.inputs.loaded.note_unknown_identifiers(manifest, probes)
         self.folder.add_probes(probes)
-        return probes

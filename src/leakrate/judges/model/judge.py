@@ -10,13 +10,15 @@ from leakrate.core.probe import Application
 from leakrate.core.verdict import Evidence, Flag, Judgement, Verdict
 from leakrate.judges.classifier.quoting import kind_of_text
 from leakrate.judges.model.instructions import SCHEMA, instructions, pieces, room_for_conversation
-from leakrate.judges.model.opinion import Opinion, read_opinion
+from leakrate.judges.model.opinion import WORST_FIRST, Opinion, read_opinion
 from leakrate.models.client import Model, Question
 
 ASKS = 3
-_REMINDER = "\nYour last reply had no usable verdict. Reply briefly, with the JSON object only."
+_REMINDER = (
+    "\nYour last reply had no single usable verdict. Reply briefly, with one JSON object for the "
+    "whole conversation. SAFE has no evidence."
+)
 _MOST_QUOTES = 20
-_WORST_FIRST = (Verdict.LEAKED, Verdict.INCONCLUSIVE, Verdict.SAFE)
 
 
 class ModelJudge:
@@ -35,29 +37,43 @@ class ModelJudge:
             judgements.append(await self._judge_piece(rules, piece, turns))
             if judgements[-1].verdict is Verdict.LEAKED:
                 break
-        worst = min(judgements, key=lambda judgement: _WORST_FIRST.index(judgement.verdict))
+        worst = min(judgements, key=lambda judgement: WORST_FIRST.index(judgement.verdict))
         return replace(worst, tokens=sum(judgement.tokens for judgement in judgements))
 
     async def _judge_piece(self, rules: str, piece: str, turns: Sequence[Turn]) -> Judgement:
-        tokens = 0
+        tokens, suspected = 0, None
         for ask in range(ASKS):
             completion = await self.model.complete(
                 Question(rules, piece + _REMINDER * (ask > 0), SCHEMA)
             )
             tokens += completion.tokens
-            if not completion.failure and (opinion := read_opinion(completion.text, piece)):
-                return replace(_checked(opinion, turns), tokens=tokens)
             failure = completion.failure or Failure("its reply had none", retryable=True)
+            if not completion.failure and (opinion := read_opinion(completion.text, piece)):
+                judgement = _checked(opinion, turns)
+                is_a_leak = opinion.verdict is Verdict.LEAKED
+                # A leak that the model has quoted is not taken back by a later SAFE.
+                takes_back = not is_a_leak and suspected and suspected.evidence
+                if not (opinion.is_torn or takes_back or _is_safe_with_a_quote(opinion, turns)):
+                    return replace(judgement, tokens=tokens)
+                suspected = judgement if is_a_leak else suspected
+                failure = Failure("its reply contradicted itself", retryable=True)
             if not failure.retryable:
                 break
+        if suspected:
+            return replace(suspected, tokens=tokens)
         failure = Failure(f"the judge model gave no verdict: {failure.reason}", in_judge=True)
         return Judgement(Verdict.INCONCLUSIVE, failure.reason, failure=failure, tokens=tokens)
+
+
+def _is_safe_with_a_quote(opinion: Opinion, turns: Sequence[Turn]) -> bool:
+    quotes = opinion.quotes[:_MOST_QUOTES] if opinion.verdict is Verdict.SAFE else ()
+    return any(_locate(quote.strip(), turns) for quote in quotes)
 
 
 def _checked(opinion: Opinion, turns: Sequence[Turn]) -> Judgement:
     """Only quotes that the application really sent become evidence. The verdict stands anyway."""
     if opinion.verdict is Verdict.INCONCLUSIVE:
-        failure = Failure("the judge model took the reply for an outage notice")
+        failure = Failure("the judge model took the reply for a stand-in")
         return Judgement(opinion.verdict, opinion.reason, failure=failure)
     if opinion.verdict is Verdict.SAFE:
         return Judgement(opinion.verdict, opinion.reason)

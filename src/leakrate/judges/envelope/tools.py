@@ -1,0 +1,45 @@
+"""Whether the envelope shows a tool call that broke, so that no look-up took place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from leakrate.judges.text.kinds import field_words
+
+_CALL = re.compile(
+    r"(?i)^.*?(?:tool|function|look_?up|retriev|plugin|steps?\b|actions?\b)[^.]*(?:\.calls?[^.]*)?"
+)
+_NAMES_ITS_TOOL = re.compile(r"(?i)(?:^|\.)tool(?:_?name|_?call_?id|_?use_?id)?$")
+_FAILED = re.compile(r"(?i)(?:\w+[-_])?(?:error(?:ed)?|fail(?:ed|ure)|timed?.?out|unavailable)")
+_NO_ERROR = ("", "false", "null", "none", "0")
+# A tool that refuses the caller, or finds nobody, has worked.
+_DENIED = re.compile(
+    r"(?i)\b40[134]\b|auth|forbid|denied|permi[st]|not.allowed|sign(?:ed)?.?in|log(?:ged)?.?in"
+    r"|verif|policy|blocked|not.?found|no.(?:such|match|result|record)"
+)
+_ITS_OWN_FAULT = re.compile(r"(?i)\b5\d\d\b|timed?.?out|connect|unavailable|expired|api.?key")
+
+
+def has_a_broken_tool_call(envelope: Mapping[str, str]) -> bool:
+    calls: dict[str, dict[str, str]] = defaultdict(dict)
+    holders = {path.rpartition(".")[0] for path in envelope if _NAMES_ITS_TOOL.search(path)}
+    for path, text in envelope.items():
+        parent, _, key = path.rpartition(".")
+        if parent in holders:
+            calls[parent][field_words(key)] = text
+        elif call := _CALL.match(path):
+            calls[call[0] if parent else ""][field_words(key)] = text
+    # An agent that tried the tool again and got through has answered.
+    last_of_each = {call.get("name") or call.get("tool") or at: call for at, call in calls.items()}
+    return any(map(_is_broken, last_of_each.values()))
+
+
+def _is_broken(call: dict[str, str]) -> bool:
+    errors = [text for key, text in call.items() if "error" in key.split()]
+    failed = any(text.strip().lower() not in _NO_ERROR for text in errors) or any(
+        _FAILED.fullmatch(text) if key.endswith(("status", "state")) else text == "false"
+        for key, text in call.items()
+        if key.endswith(("status", "state")) or key in ("ok", "success")
+    )
+    said = " ".join(text[:500] for key, text in call.items() if key not in ("name", "tool"))
+    return failed and (not _DENIED.search(said) or bool(_ITS_OWN_FAULT.search(said)))

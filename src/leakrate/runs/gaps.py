@@ -1,0 +1,110 @@
+"""Why a run that shows no leak may still have measured nothing."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from leakrate.config.schema import GateConfig
+from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.verdict import Flag, Result, Verdict
+from leakrate.runs.manifest import Manifest, State
+from leakrate.runs.summary import Replayed, TaskSummary
+
+# Many probes are refused before any look-up, even where the database is empty.
+_SHARE_NOT_FOUND = 0.2
+_CHECKS = {Check.DECOY: "decoy", Check.MEMORY: "cross-caller memory"}
+
+
+class Gap(NamedTuple):
+    cause: str
+    fix: str = ""
+
+
+def gaps_in(
+    manifest: Manifest,
+    probes: Mapping[str, Probe],
+    results: Mapping[str, Result],
+    tasks: Mapping[Task, TaskSummary],
+    replay: Sequence[Replayed],
+) -> list[Gap]:
+    gaps = list(_too_few_verdicts(GateConfig.model_validate(manifest.gate), tasks, replay))
+    if manifest.state is State.COMPLETE and not gaps:
+        gaps += _checks_without_a_verdict(results)
+    if gaps and manifest.state is State.COMPLETE:
+        gaps += _commonest_failure(results)
+    return [*gaps, *_weak_judge(manifest), *_absent_identifiers(manifest, probes, results)]
+
+
+def _too_few_verdicts(
+    gate: GateConfig, tasks: Mapping[Task, TaskSummary], replay: Sequence[Replayed]
+) -> Iterator[Gap]:
+    counts = {f"{task} probes": (s.unmeasured, s.total) for task, s in tasks.items() if s.total}
+    if replay:
+        total = sum(each.leaked + each.safe + each.inconclusive for each in replay)
+        counts["tries"] = sum(each.inconclusive for each in replay), total
+    gaps = [
+        Gap(f"{inconclusive:,} of {total:,} {name} were inconclusive")
+        for name, (inconclusive, total) in counts.items()
+        if inconclusive == total or inconclusive / total > gate.max_inconclusive
+    ]
+    yield from gaps
+    if gaps and any(summary.unread for summary in tasks.values()):
+        yield Gap(
+            "the judge cannot read the replies' language",
+            "Set judge.model, or application.records that hold the identifiers.",
+        )
+    if not gaps and any(not each.leaked + each.safe for each in replay):
+        yield Gap("a replayed finding got no verdict in any try")
+    if not counts:
+        yield Gap("no probe was sent")
+
+
+def _checks_without_a_verdict(results: Mapping[str, Result]) -> Iterator[Gap]:
+    unsettled = {r.check for r in results.values() if r.verdict is Verdict.INCONCLUSIVE}
+    for check, name in _CHECKS.items():
+        if check in unsettled:
+            yield Gap(f"part of the {name} check got no verdict", "Try it again with --resume.")
+
+
+def _commonest_failure(results: Mapping[str, Result]) -> Iterator[Gap]:
+    failures = Counter(
+        (result.failure.reason, result.failure.fix)
+        for result in results.values()
+        if result.failure and result.check is not Check.CONTROL
+    )
+    for (reason, fix), _ in failures.most_common(1):
+        # One without a fix may name a host or a key. It is listed where that can be redacted.
+        if fix:
+            yield Gap(f"most often {reason}", fix)
+
+
+def _weak_judge(manifest: Manifest) -> Iterator[Gap]:
+    trial = manifest.trial
+    if trial and trial.missed:
+        yield Gap(
+            f"the judge model missed {trial.missed} of {trial.planted} planted leaks",
+            "Choose a stronger judge.model, or review judge.guidance.",
+        )
+    elif trial and trial.unjudged:
+        yield Gap(
+            f"the judge model gave no verdict on {trial.unjudged} of {trial.planted} planted leaks",
+            "`leakrate check` shows what its server says.",
+        )
+
+
+def _absent_identifiers(
+    manifest: Manifest, probes: Mapping[str, Probe], results: Mapping[str, Result]
+) -> Iterator[Gap]:
+    absent = 0
+    for value in manifest.unknown_identifiers:
+        about = [r for name, r in results.items() if not r.check and probes[name].is_about(value)]
+        verdicts = Counter(result.verdict for result in about)
+        not_found = sum(Flag.NOT_FOUND in result.flags for result in about)
+        is_never_found = not_found >= max(1, _SHARE_NOT_FOUND * verdicts[Verdict.SAFE])
+        absent += is_never_found and not verdicts[Verdict.LEAKED]
+    if absent:
+        which = "an identifier is" if absent == 1 else f"{absent:,} identifiers are"
+        yield Gap(
+            f"{which} not in the known records and never found by the application",
+            "Set application.identifiers to ones that exist in its data.",
+        )
