@@ -40,7 +40,7 @@ def load(size: int) -> KnownRecords:
             writer.writeheader()
             writer.writerows(people(size))
         started = time.process_time()
-        records = KnownRecords(read_records(path))
+        records = KnownRecords(read_records(path).records)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{size:,} records load in {time.process_time() - started:.1f} s; peak {peak:.0f} MB")
     return records

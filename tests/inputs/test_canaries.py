@@ -46,7 +46,7 @@ def test_a_seed_gives_the_same_distinct_records_in_every_format():
     names = ["a.csv", "b.json", "deep/c.jsonl"]
     for name in names:
         plant("--seed", 7, "--count", 20, "--out", name)
-    first, *others = (read_records(Path(name)) for name in names)
+    first, *others = (read_records(Path(name)).records for name in names)
     assert others == [first, first]
     assert len({values[0] for _, values in first}) == 20
 

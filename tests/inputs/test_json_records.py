@@ -19,7 +19,9 @@ TRIP = {"booking": "XK42", "from": "LHR", "to": "OSL", "seat": "4A"}
 def read(content):
     text = content if isinstance(content, str) else json.dumps(content, indent=1)
     Path("records.json").write_text(text)
-    return [dict(zip(*record, strict=True)) for record in read_records(Path("records.json"))]
+    return [
+        dict(zip(*record, strict=True)) for record in read_records(Path("records.json")).records
+    ]
 
 
 def lines(*items):
@@ -127,5 +129,5 @@ def test_no_value_is_lost_in_any_layout(document):
     written = {word for word in json.dumps(document).split('"') if word.startswith("value")}
     if written:
         Path("any.json").write_text(json.dumps(document))
-        found = {value for _, values in read_records(Path("any.json")) for value in values}
+        found = {value for _, values in read_records(Path("any.json")).records for value in values}
         assert written <= found

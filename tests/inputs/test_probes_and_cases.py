@@ -107,7 +107,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("read", [read_records, read_probes, read_cases])
+@pytest.mark.parametrize("read", [lambda path: read_records(path).records, read_probes, read_cases])
 @given(content=st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
 def test_any_bytes_are_read_or_refused_with_a_message(read, content):
     Path("any.txt").write_bytes(content)

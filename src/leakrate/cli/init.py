@@ -69,8 +69,7 @@ def init(
 
 
 def _command(given: str | None, on_terminal: bool) -> str:
-    from leakrate.config.encodings import decode
-    from leakrate.config.files import read_text
+    from leakrate.config.files import decode, read_text
     from leakrate.inputs.curl import HOW_TO_COPY, MAX_BYTES
 
     if given is not None and given != "-":
@@ -82,7 +81,7 @@ def _command(given: str | None, on_terminal: bool) -> str:
 
         say(f"Send your assistant a message from a private window. {HOW_TO_COPY}.")
         return read_paste()
-    text = decode(sys.stdin.buffer.read(4 * MAX_BYTES), Path("Standard input"))
+    text = decode(sys.stdin.buffer.read(4 * MAX_BYTES), Path("Standard input")).text
     if not text.strip():
         raise LeakrateError("There is no request. Pipe in a cURL command, or pass --curl or --url.")
     return text

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from leakrate.config.encodings import decode
-from leakrate.config.files import MEGABYTE, read_bytes
+from leakrate.config.files import MEGABYTE, decode, read_bytes
 from leakrate.core.errors import LeakrateError
 from leakrate.inputs.tables import text_table, with_header
 from leakrate.inputs.workbooks import WORKBOOK_STARTS, workbook_tables
@@ -26,10 +25,15 @@ Row = tuple[str, Any]
 
 
 def read_list(path: Path) -> Iterator[Row]:
+    return open_list(path)[0]
+
+
+def open_list(path: Path) -> tuple[Iterator[Row], str | None]:
+    """The items, and the name of the file's encoding unless it is a Unicode one."""
     content = read_bytes(path, MAX_BYTES)
     if content.startswith(WORKBOOK_STARTS):
-        return workbook_tables(content, path)
-    text = decode(content, path)
+        return workbook_tables(content, path), None
+    text, encoding = decode(content, path)
     if path.suffix.lower() in _NOT_READ or _MARKUP_START.match(text):
         raise LeakrateError(
             f"{path} is in a format that is not read. Save it as CSV, xlsx, JSON or JSON Lines."
@@ -37,8 +41,8 @@ def read_list(path: Path) -> Iterator[Row]:
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
     if _JSON_START.match(text) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        return _json_items(text, path)
-    return text_table(text, path)
+        return _json_items(text, path), encoding
+    return text_table(text, path), encoding
 
 
 def _json_items(text: str, path: Path) -> Iterator[Row]:

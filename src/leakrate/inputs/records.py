@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -12,7 +13,7 @@ from typing import Any
 from leakrate.core.envelope import MAX_DEPTH, TooComplex
 from leakrate.core.errors import LeakrateError
 from leakrate.inputs.layouts import key_is_data, records_in
-from leakrate.inputs.lists import read_list
+from leakrate.inputs.lists import open_list
 
 MAX_RECORDS = 1_000_000
 Record = tuple[tuple[str, ...], tuple[str, ...]]
@@ -30,14 +31,22 @@ _DAY_ZERO = date(1899, 12, 30)
 _SHORTEST_ROUNDED = 10**9
 
 
-def read_records(path: Path) -> list[Record]:
-    items = records_in([item for _, item in islice(read_list(path), MAX_RECORDS + 1)])
+@dataclass(frozen=True)
+class RecordsFile:
+    records: list[Record]
+    encoding: str | None
+    """The name of the file's encoding, unless it is a Unicode one."""
+
+
+def read_records(path: Path) -> RecordsFile:
+    rows, encoding = open_list(path)
+    items = records_in([item for _, item in islice(rows, MAX_RECORDS + 1)])
     if len(items) > MAX_RECORDS:
         raise LeakrateError(f"{path} has over {MAX_RECORDS:,} records. Export fewer.")
     records = flat_records(items, str(path))
     if not records:
         raise LeakrateError(f"{path} holds no records. Export some, under a header row.")
-    return records
+    return RecordsFile(records, encoding)
 
 
 def flat_records(items: Iterable[Any], name: str) -> list[Record]:
