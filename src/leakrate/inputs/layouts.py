@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from leakrate.inputs.fhir import is_resource, without_the_practice
 from leakrate.inputs.headers import usual_names
 
 _MOST_WRAPPERS = 6
@@ -24,8 +25,8 @@ _ABOUT_THE_EXPORT = re.compile(
 def records_in(items: list[Any]) -> list[Any]:
     """A lone document is searched for its records, and so is each page of a paged export."""
     if len(items) == 1 or all(map(_is_a_page, items)):
-        return [record for item in items for record in _unwrapped(item, 0)]
-    return items
+        items = [record for item in items for record in _unwrapped(item, 0)]
+    return without_the_practice(items)
 
 
 def key_is_data(key: str) -> bool:
@@ -50,7 +51,7 @@ def _is_a_table(value: Any) -> bool:
 
 
 def _unwrapped(document: Any, depth: int) -> Iterator[Any]:
-    if not isinstance(document, dict) or depth > _MOST_WRAPPERS:
+    if not isinstance(document, dict) or depth > _MOST_WRAPPERS or is_resource(document):
         yield document
     elif rows := _by_column(document):
         yield from rows
