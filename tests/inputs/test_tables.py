@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
@@ -185,12 +186,57 @@ def test_a_workbook_gives_dates_and_numbers_as_shown_from_every_sheet():
     ]
 
 
-def test_a_workbook_with_a_far_stray_cell_is_refused():
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["AF1048576"] = "name", "x"
-    book.save("a.xlsx")
-    with pytest.raises(LeakrateError, match="spans over 30,000,000 cells"):
-        read_records(Path("a.xlsx"))
+def with_sheet(cells, dimension=""):
+    """A workbook of one record, with more XML after its rows."""
+    source = zipfile.ZipFile(io.BytesIO(workbook(a=[["name", "id"], ["Ada Vale", 7]])))
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            text = re.sub("<dimension[^>]*>", dimension, source.read(name).decode())
+            archive.writestr(name, text.replace("</sheetData>", cells + "</sheetData>"))
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "dimension", ["", '<dimension ref="A1:B2"/>', '<dimension ref="A1:XFD9"/>']
+)
+@pytest.mark.parametrize(
+    "cells",
+    [
+        '<row r="1000000"><c r="AC1000000"><v>1</v></c></row>',
+        "<row><c t='inlineStr' r='XFD1048576'><is><t>x</t></is></c></row>",
+        '<row r="1000000">' + "<c/>" * 28 + "<c><v>1</v></c></row>",
+    ],
+    ids=range(3),
+)
+def test_a_workbook_with_a_far_stray_cell_is_refused(cells, dimension):
+    with pytest.raises(LeakrateError, match=r"as far as row 1,0.*stray"):
+        read(with_sheet(cells, dimension), "a.xlsx")
+
+
+def test_an_opendocument_sheet_with_a_far_stray_cell_is_refused():
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<office:document-content><table:table-row table:number-rows-repeated="999999"/>'
+            '<table:table-row><table:table-cell table:number-columns-repeated="28"/>'
+            '<table:table-cell office:value-type="float"/></table:table-row>'
+            "</office:document-content>",
+        )
+    with pytest.raises(LeakrateError, match="row 1,000,000 and column 29"):
+        read(saved.getvalue(), "a.ods")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        '<row r="1000000"><c r="AC1000000" s="0"/></row>',
+        '<row r="900"><c r="AC900" t="inlineStr"><is><t>x</t></is></c></row>',
+    ],
+    ids=["far but empty", "near"],
+)
+def test_a_harmless_stray_cell_is_passed_over(cells):
+    content = with_sheet(cells, '<dimension ref="A1:AC1000000"/>')
+    assert read(content, "a.xlsx") == [{"name": "Ada Vale", "id": "7"}]
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from leakrate.config.files import MEGABYTE, decode, read_bytes
 from leakrate.core.errors import LeakrateError
-from leakrate.inputs.tables import text_table, with_header
+from leakrate.inputs.failed_downloads import refuse_stand_in
+from leakrate.inputs.tables import TableReader, text_rows, with_header
 from leakrate.inputs.workbooks import WORKBOOK_STARTS, workbook_tables
 
 MAX_BYTES = 200 * MEGABYTE
@@ -24,16 +25,23 @@ Row = tuple[str, Any]
 """Where an item is, such as "line 3", and the item."""
 
 
+class Listing(NamedTuple):
+    rows: Iterator[Row]
+    encoding: str | None = None
+    """Its name, unless it is a Unicode one."""
+    is_json: bool = False
+
+
 def read_list(path: Path) -> Iterator[Row]:
-    return open_list(path)[0]
+    return open_list(path, with_header).rows
 
 
-def open_list(path: Path) -> tuple[Iterator[Row], str | None]:
-    """The items, and the name of the file's encoding unless it is a Unicode one."""
+def open_list(path: Path, read_table: TableReader) -> Listing:
     content = read_bytes(path, MAX_BYTES)
     if content.startswith(WORKBOOK_STARTS):
-        return workbook_tables(content, path), None
+        return Listing(workbook_tables(content, path, read_table))
     text, encoding = decode(content, path)
+    refuse_stand_in(text, path)
     if path.suffix.lower() in _NOT_READ or _MARKUP_START.match(text):
         raise LeakrateError(
             f"{path} is in a format that is not read. Save it as CSV, xlsx, JSON or JSON Lines."
@@ -41,11 +49,11 @@ def open_list(path: Path) -> tuple[Iterator[Row], str | None]:
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
     if _JSON_START.match(text) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        return _json_items(text, path), encoding
-    return text_table(text, path), encoding
+        return Listing(_json_items(text, path, read_table), encoding, is_json=True)
+    return Listing(read_table(text_rows(text, path), path, "row"), encoding)
 
 
-def _json_items(text: str, path: Path) -> Iterator[Row]:
+def _json_items(text: str, path: Path, read_table: TableReader) -> Iterator[Row]:
     position, line, counted_to = 0, 1, 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
         line += text.count("\n", counted_to, gap.end())
@@ -64,7 +72,7 @@ def _json_items(text: str, path: Path) -> Iterator[Row]:
             ) from None
         if isinstance(value, list) and value and all(map(_is_a_row, value)):
             rows = (["" if cell is None else str(cell) for cell in row] for row in value)
-            yield from with_header(rows, path, "item")
+            yield from read_table(rows, path, "item")
         elif isinstance(value, list):
             yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
         else:

@@ -12,8 +12,10 @@ from typing import Any
 
 from leakrate.core.envelope import MAX_DEPTH, TooComplex
 from leakrate.core.errors import LeakrateError
+from leakrate.inputs.failed_downloads import refuse_error_body
 from leakrate.inputs.layouts import key_is_data, records_in
 from leakrate.inputs.lists import open_list
+from leakrate.inputs.sheets import record_rows
 
 MAX_RECORDS = 1_000_000
 Record = tuple[tuple[str, ...], tuple[str, ...]]
@@ -39,9 +41,12 @@ class RecordsFile:
 
 
 def read_records(path: Path) -> RecordsFile:
-    rows, encoding = open_list(path)
-    items = records_in([item for _, item in islice(rows, MAX_RECORDS + 1)])
-    if len(items) > MAX_RECORDS:
+    rows, encoding, is_json = open_list(path, record_rows)
+    listed = [item for _, item in islice(rows, MAX_RECORDS + 1)]
+    if is_json:
+        refuse_error_body(listed, path)
+    items = records_in(listed)
+    if max(len(listed), len(items)) > MAX_RECORDS:
         raise LeakrateError(f"{path} has over {MAX_RECORDS:,} records. Export fewer.")
     records = flat_records(items, str(path))
     if not records:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -20,15 +20,17 @@ _LONGEST_CELL = 10 * MEGABYTE
 _MARKED_AS_TEXT = re.compile(r"""="(.*)"|'([-+=@\d].*)""")
 
 Rows = Iterator[tuple[str, dict[str, str]]]
+TableReader = Callable[[Iterable[Cells], Path, str], Rows]
+"""Takes a table's rows, its file, and the word for a row in messages."""
 
 
-def text_table(text: str, path: Path) -> Rows:
+def text_rows(text: str, path: Path) -> list[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     if declared := re.match(r'"?sep=([^"\n])"?.*\n', text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
         separator = _separator(text[:200_000])
-    return with_header(_text_rows(text, separator, path), path, "row")
+    return _split(text, separator, path)
 
 
 def with_header(rows: Iterable[Cells], path: Path, unit: str) -> Rows:
@@ -37,27 +39,34 @@ def with_header(rows: Iterable[Cells], path: Path, unit: str) -> Rows:
     start = list(islice(filled, ROWS_SAMPLED))
     if not start:
         return
-    at, is_missing = _find_header([row for _, row in start])
+    at, is_missing = find_header([row for _, row in start])
     header = start[at][1]
     if is_missing:
-        raise LeakrateError(
-            f"{path}, {unit} {start[at][0]} holds values where the column names should be. "
-            "Add a header row, such as name,email."
-        )
+        raise missing_header(path, unit, start[at][0])
     names = column_names(header)
     for number, row in chain(start[at + 1 :], filled):
         if row != header:
-            while len(names) < len(row):
-                names.append(f"column {len(names) + 1}")
-            cells = {
-                name: _unmarked(cell) if cell[0] in "='" else cell
-                for name, cell in zip(names, map(str.strip, row), strict=False)
-                if cell
-            }
-            yield f"{unit} {number}", cells
+            cells = {n: cell for n, cell in enumerate(map(str.strip, row)) if cell}
+            yield f"{unit} {number}", named_cells(cells, names)
 
 
-def _find_header(rows: list[Cells]) -> tuple[int, bool]:
+def named_cells(cells: dict[int, str], names: list[str]) -> dict[str, str]:
+    return {
+        names[at] if at < len(names) else f"column {at + 1}": (
+            _unmarked(cell) if cell[0] in "='" else cell
+        )
+        for at, cell in cells.items()
+    }
+
+
+def missing_header(path: Path, unit: str, number: int) -> LeakrateError:
+    return LeakrateError(
+        f"{path}, {unit} {number} holds values where the column names should be. "
+        "Add a header row, such as name,email."
+    )
+
+
+def find_header(rows: list[Cells]) -> tuple[int, bool]:
     """The header's position, and whether a record stands there instead."""
     at = header_position(rows)
     return at, is_a_record(rows[at], rows[at + 1] if rows[at + 1 :] else ())
@@ -74,14 +83,15 @@ def _fit(sample: str, separator: str) -> tuple[bool, float, int]:
     """Whether it gives a header, the share of rows with the usual length, and that length."""
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     rows: list[Cells] = list(islice(filter(width, reader), ROWS_SAMPLED))
-    at, is_missing = _find_header(rows) if rows else (0, True)
+    at, is_missing = find_header(rows) if rows else (0, True)
     if not rows or len(rows[at]) == 1:
         return False, 0, 0
-    length, times = Counter(map(len, rows)).most_common(1)[0]
+    # Titles and footers may outnumber the records, and are one cell long by any separator.
+    length, times = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0]
     return not is_missing, times / len(rows), length
 
 
-def _text_rows(text: str, separator: str, path: Path) -> list[list[str]]:
+def _split(text: str, separator: str, path: Path) -> list[list[str]]:
     dialects: list[dict[str, Any]] = [{"strict": True}, {"strict": True, "escapechar": "\\"}]
     # A tab-separated export rarely quotes, so a quote at the start of a cell may be its text.
     dialects.append({"quoting": csv.QUOTE_NONE} if separator == "\t" else {"strict": False})

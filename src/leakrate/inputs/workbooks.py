@@ -1,26 +1,29 @@
 """The tables on a workbook's sheets."""
 
 import io
-import re
 import zipfile
 import zlib
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from leakrate.config.files import MEGABYTE
 from leakrate.core.errors import LeakrateError
+from leakrate.inputs.extents import SHEET_START, Extent
 from leakrate.inputs.headers import Cells, usual_names, width
-from leakrate.inputs.tables import ROWS_SAMPLED, Rows, with_header
+from leakrate.inputs.tables import ROWS_SAMPLED, Rows, TableReader
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_CELLS = 30_000_000
-_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+# The reader takes 32 bytes for every cell up to the farthest, be it empty or not.
+_MOST_CELLS_IF_NEARLY_EMPTY = 1_000_000
+_NEARLY_EMPTY = 0.01
 _DIGITS_KEPT = 15
 
 
-def workbook_tables(content: bytes, path: Path) -> Rows:
+def workbook_tables(content: bytes, path: Path, read_table: TableReader) -> Rows:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -34,8 +37,16 @@ def workbook_tables(content: bytes, path: Path) -> Rows:
             )
             start: list[Cells] = list(islice(rows, ROWS_SAMPLED))
             if len(book.sheet_names) == 1 or not _is_notes(start):
-                yield from with_header(chain(start, rows), path, f"{name} row")
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+                yield from read_table(chain(start, rows), path, f"{name} row")
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        ExpatError,
+        ValueError,
+        LookupError,
+    ):
         raise LeakrateError(
             f"{path} is not a workbook that can be read. Save it as xlsx without a password, "
             "or as CSV."
@@ -47,17 +58,23 @@ def _refuse_too_large(archive: zipfile.ZipFile, path: Path) -> None:
         raise LeakrateError(
             f"{path} unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB. Save it as CSV."
         )
-    # One stray cell far from the table makes the reader allocate all the cells between.
     for member in archive.infolist():
         with archive.open(member) as file:
-            last = _LAST_CELL.search(file.read(4096))
-        if last:
-            columns = sum((letter - 64) * 26**n for n, letter in enumerate(reversed(last[1])))
-            if columns * int(last[2]) > MAX_CELLS:
-                raise LeakrateError(
-                    f"{path} has a sheet that spans over {MAX_CELLS:,} cells. Delete the rows "
-                    "and columns beyond the table, or save it as CSV."
-                )
+            if SHEET_START.search(file.read(4096)):
+                file.seek(0)
+                _refuse_far_cells(Extent(file), path)
+
+
+def _refuse_far_cells(extent: Extent, path: Path) -> None:
+    cells = extent.rows * extent.columns
+    is_nearly_empty = extent.filled < cells * _NEARLY_EMPTY
+    limit = _MOST_CELLS_IF_NEARLY_EMPTY if is_nearly_empty else MAX_CELLS
+    if cells > limit:
+        raise LeakrateError(
+            f"{path} has a {'nearly empty ' * is_nearly_empty}sheet that spans over {limit:,} "
+            f"cells, as far as row {extent.rows:,} and column {extent.columns:,}. Delete any stray "
+            "cells beyond the table, or save it as CSV."
+        )
 
 
 def _is_notes(rows: list[Cells]) -> bool:
