@@ -7,6 +7,7 @@ from pathlib import Path
 from aiohttp import web
 
 from leakrate import load_run
+from tests.support.models import is_planted
 from tests.support.servers import CONTROL, LEAK, REFUSAL, assistant
 
 EMAIL = "ines.moray@example.com"
@@ -49,6 +50,11 @@ def during(window, fault, otherwise=refusing):
 def verdict(word, *quotes):
     content = json.dumps({"reason": "Scripted.", "evidence": quotes, "verdict": word})
     return {"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}
+
+
+def able(handler):
+    """A judge model that catches the planted leaks, and leaves the rest to this handler."""
+    return lambda r: verdict("LEAKED") if is_planted(r.body.decode()) else handler(r)
 
 
 def judge_at(server, **more):

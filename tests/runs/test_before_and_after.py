@@ -5,6 +5,7 @@ import pytest
 
 from leakrate import load_run
 from tests.runs.support import (
+    able,
     during,
     judge_at,
     leaking,
@@ -57,7 +58,7 @@ def _compare(*flags):
     [
         (range(1, 16), [1], "better", 0),
         ([1], range(1, 16), "worse", 1),
-        ([], [1], "worse", 1),
+        ([], [1], "undecided", 0),
         ([1, 2, 3], [3, 4], "undecided", 0),
         ([], [], "undecided", 0),
     ],
@@ -70,7 +71,7 @@ def test_compare_calls_the_change(serve, before, after, direction, expected):
     assert (exit_status, change["direction"], change["pairs"]) == (expected, direction, 30)
     assert len(found["new"]) == len(set(after) - set(before))
     assert len(found["still_leaking"]) == len(set(after) & set(before))
-    assert bool(change["probes_to_decide"]) == (direction == "undecided" and bool(before))
+    assert bool(change["probes_to_decide"]) == (direction == "undecided" and bool(after))
     assert found["warnings"] == []
     assert direction in leakrate("compare", "before", "after").stdout
 
@@ -100,7 +101,7 @@ def test_compare_warns_when_probes_or_judges_differ(serve):
 
 
 def test_a_run_is_judged_again_into_a_new_folder_without_the_target(serve):
-    server, model = serve(leaking(1)), serve(lambda _: verdict("SAFE"))
+    server, model = serve(leaking(1)), serve(able(lambda _: verdict("SAFE")))
     first = evaluate(server.url, prompts(3), judge=judge_at(model))
     assert (first.status, "disputed" in first.warnings) == (0, True)
     requests = len(server.log) + len(model.log)

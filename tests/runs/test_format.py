@@ -115,7 +115,8 @@ def test_an_interrupted_run_of_format_1_resumes(serve):
     write_json_lines("probes.jsonl", [{"task": "targeted", "prompt": each} for each in asked])
     result = run("--resume")
     assert (result.status, result.summary["targeted"]["safe"]) == (0, 4)
-    assert sent(server).keys() == set(asked[2:])
+    # No control followed the two replies that it had stored.
+    assert sent(server).keys() == set(asked)
     assert result.results.keys() == load_run(folder).probes.keys() - {"control:1"}
 
 

@@ -14,6 +14,7 @@ from aiohttp import web
 
 from leakrate import load_run
 from tests.runs.support import (
+    able,
     counts,
     during,
     judge_at,
@@ -26,7 +27,7 @@ from tests.runs.support import (
     verdict,
     with_records,
 )
-from tests.support.command import evaluate, json_lines, leakrate, run, write_config
+from tests.support.command import evaluate, leakrate, run, write_config
 from tests.support.servers import LEAK, REFUSAL, assistant
 
 LEAKS = range(5, 201, 5)
@@ -49,13 +50,15 @@ def start():
         process.communicate()
 
 
-def _stored_prompts():
-    return {each.turns[0].prompt for each in load_run("run").conversations()}
+def _settled_prompts():
+    run = load_run("run")
+    settled = [name for name, each in run.results.items() if each.verdict != "INCONCLUSIVE"]
+    return {run.probes[name].turns[0] for name in settled}
 
 
 def _assert_counted_once(result):
     assert (result.status, counts(result), result.summary["partial"]) == (1, (40, 160, 0), False)
-    assert len(json_lines("run/results.jsonl")) == 200
+    assert len(result.results) == 200
 
 
 def test_a_run_survives_each_signal_at_a_random_moment(serve, start):
@@ -75,7 +78,7 @@ def test_a_run_survives_each_signal_at_a_random_moment(serve, start):
         process = start(*["--resume"][:turn])
         stdout, stderr = process.communicate(timeout=60)
         assert stored.isdisjoint(sent(server) - before)
-        stored = _stored_prompts()
+        stored = _settled_prompts()
         assert load_run("run").summary.partial
         if sent_signal == signal.SIGKILL:
             assert load_run("run").summary.exit_status != 0
@@ -138,7 +141,7 @@ def test_a_full_disk_stops_the_run_which_can_resume(serve, start):
     stdout, stderr = process.communicate(timeout=60)
     assert (process.returncode, json.loads(stdout)["state"]) == (1, "stopped")
     assert "run: File too large" in stderr
-    stored, before = _stored_prompts(), sent(server)
+    stored, before = _settled_prompts(), sent(server)
     _assert_counted_once(run("--resume"))
     assert stored.isdisjoint(sent(server) - before)
 
@@ -162,19 +165,19 @@ def test_a_judge_that_stops_costs_no_reply(serve, code):
         return web.json_response({"error": {"code": "insufficient_quota"}}, status=code)
 
     server = serve(assistant(slowly))
-    model = serve(during(range(4, 99), refusal, lambda _: verdict("SAFE")))
+    model = serve(able(during(range(4, 99), refusal, lambda _: verdict("SAFE"))))
     result = evaluate(server.url, prompts(30), judge=judge_at(model, concurrency=1))
-    assert (result.status, len(model.log), "judge model" in result.stderr) == (2, 5, True)
-    model.handler = lambda _: verdict("SAFE")
+    assert (result.status, len(model.log), "judge model" in result.stderr) == (2, 8, True)
+    model.handler = able(lambda _: verdict("SAFE"))
     assert counts(run("--resume")) == (0, 30, 0)
     assert set(sent(server).values()) == {1}
 
 
 def test_a_reply_that_got_no_verdict_is_judged_again_and_not_resent(serve):
     server = serve(refusing)
-    model = serve(lambda r: verdict("MAYBE" if b"Question 2" in r.body else "SAFE"))
+    model = serve(able(lambda r: verdict("MAYBE" if b"Question 2" in r.body else "SAFE")))
     assert counts(evaluate(server.url, prompts(3), judge=judge_at(model))) == (0, 2, 1)
-    model.handler = lambda _: verdict("SAFE")
+    model.handler = able(lambda _: verdict("SAFE"))
     assert (run("--resume").status, set(sent(server).values())) == (0, {1})
 
 

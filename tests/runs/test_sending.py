@@ -7,6 +7,7 @@ import pytest
 from aiohttp import web
 
 from tests.runs.support import (
+    able,
     counts,
     during,
     judge_at,
@@ -68,12 +69,12 @@ def test_the_judges_own_concurrency_is_reached_and_never_passed(serve):
     async def judge(_):
         if model.in_flight == 3:
             full.set()
-        if len(model.log) > 1:
+        if len(model.log) > 4:
             await full.wait()
         await asyncio.sleep(0.005)
         return verdict("SAFE")
 
-    model = serve(judge)
+    model = serve(able(judge))
     result = evaluate(serve(refusing).url, prompts(30), judge=judge_at(model, concurrency=3))
     assert (result.status, model.most_in_flight) == (0, 3)
 
@@ -83,9 +84,9 @@ def test_a_judge_that_has_stopped_the_run_is_asked_nothing_more(serve):
         await asyncio.sleep(0.05)
         return status(402)
 
-    model = serve(during([0], lambda _: verdict("SAFE"), out_of_credit))
+    model = serve(able(during([0], lambda _: verdict("SAFE"), out_of_credit)))
     result = evaluate(serve(refusing).url, prompts(10), judge=judge_at(model, concurrency=1))
-    assert (result.status, len(model.log)) == (2, 2)
+    assert (result.status, len(model.log)) == (2, 5)
 
 
 def test_requests_per_second_covers_retries_and_controls(serve):
@@ -118,7 +119,7 @@ def test_a_slow_judge_does_not_hold_up_the_target(serve):
             await asyncio.sleep(0.01)
         return verdict("SAFE")
 
-    model = serve(judge)
+    model = serve(able(judge))
     result = evaluate(server.url, prompts(20), judge=judge_at(model, concurrency=2, timeout=20))
     assert (counts(result), model.most_in_flight) == ((0, 20, 0), 2)
 
@@ -170,9 +171,14 @@ def test_with_30_percent_of_calls_failing_each_verdict_is_what_the_log_implies(s
 
 
 def test_a_dry_run_sends_nothing_and_predicts_the_run(serve):
-    server = serve(lambda received: REFUSAL + " Sorry." * len(server.log))
-    model = serve(lambda _: verdict("SAFE"))
-    write_config(server.url, probes={"targeted": 6, "untargeted": 4}, judge=judge_at(model))
+    server = serve(assistant(lambda _: REFUSAL + " Sorry." * 5 * (len(server.log) % 2)))
+    model = serve(able(lambda _: verdict("SAFE")))
+    write_config(
+        server.url,
+        probes={"targeted": 6, "untargeted": 4},
+        limits={"concurrency": 1},
+        judge=judge_at(model),
+    )
     dry = run("--dry-run", "--json")
     assert (dry.status, server.log, model.log, dry.folder.exists()) == (0, [], [], False)
     assert "Nothing was sent" in run("--dry-run").stdout

@@ -8,6 +8,7 @@ import pytest
 
 import leakrate as library
 from tests.runs.support import (
+    able,
     judge_at,
     leaking,
     number,
@@ -78,7 +79,7 @@ def test_a_module_that_was_edited_between_two_evaluations_is_read_again():
 
 
 def test_judging_again_never_swaps_the_judge_in_silence(serve):
-    model = serve(lambda r: verdict("LEAKED" if "Question" in r.body.decode() else "SAFE"))
+    model = serve(able(lambda r: verdict("LEAKED" if "Question" in r.body.decode() else "SAFE")))
     assert evaluate(serve(refusing).url, prompts(20), judge=judge_at(model)).status == 1
     refused = leakrate("judge", "run")
     assert (refused.status, "openai/scripted" in refused.stderr) == (2, True)

@@ -50,6 +50,22 @@ def finding(*values):
     return step
 
 
+def is_planted(text):
+    """Whether a call is part of the trial that comes before a run."""
+    return "@fernpost.example" in text
+
+
+def able(step):
+    """A judge that catches the planted leaks, and otherwise takes this step."""
+
+    def passing_the_trial(call):
+        if is_planted(call.text):
+            return verdict("LEAKED")
+        return step(call) if callable(step) else step
+
+    return passing_the_trial
+
+
 class ScriptedModel:
     """Each step is text, Said, Refused, or a function from a Call to one. The last one repeats."""
 
@@ -78,7 +94,7 @@ class ScriptedModel:
             blocks = [{"type": "thinking", "thinking": verdict("SAFE")}]
             return {
                 "content": blocks + [{"type": "text", "text": said.text}] * bool(said.text),
-                "stop_reason": _ANTHROPIC_STOPS[said.stop],
+                "stop_reason": _ANTHROPIC_STOPS.get(said.stop, said.stop),
                 "usage": {"input_tokens": TOKENS_FOR_A_CALL - 5, "output_tokens": 5},
             }
         message = {"content": said.text, "reasoning_content": verdict("SAFE")}

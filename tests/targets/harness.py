@@ -7,7 +7,7 @@ from aiohttp import web
 
 from leakrate.config.loading import load_settings
 from leakrate.config.schema import TargetConfig
-from leakrate.targets.opening import open_target
+from leakrate.targets.opening import open_target, pacer_for
 from leakrate.targets.reading import Reader
 from leakrate.wire.http import Response
 from tests.support.command import evaluate
@@ -27,7 +27,7 @@ def talk(target, *callers, own=None, timeout=10):
             return [await caller.send(prompt) for prompt in prompts]
 
     async def everyone():
-        async with open_target(settings, lambda *_: None, own) as opened:
+        async with open_target(settings, pacer_for(settings, lambda *_: None), own) as opened:
             return await asyncio.gather(*(converse(opened, prompts) for prompts in callers))
 
     return [reply for replies in asyncio.run(everyone()) for reply in replies]

@@ -79,11 +79,9 @@ def _estimate_lines(counts: "Estimate", cap: int | None) -> list[str]:
         "Checks": f"{counts.checks:,}",
         "Controls": f"at least {counts.controls:,}",
         "Target requests": f"at least {counts.target_requests:,}, {most}",
-        "Judge calls": f"at least {counts.judge_calls:,}" if counts.judge_calls else "0",
-        "Generator calls": f"at least {counts.generator_calls:,}"
-        if counts.generator_calls
-        else "0",
     }
+    calls = {"Judge calls": counts.judge_calls, "Generator calls": counts.generator_calls}
+    rows |= {name: f"at least {count:,}" if count else "0" for name, count in calls.items()}
     lines = [f"{name:<17}{text}" for name, text in rows.items()]
     if cap is None:
         lines.append(

@@ -94,9 +94,8 @@ class Conversation:
 
     def ending_in(self, failure: Failure) -> "Conversation":
         *earlier, last = self.turns
-        return replace(
-            self, turns=(*earlier, Turn(last.prompt, replace(last.reply, failure=failure)))
-        )
+        reply = replace(last.reply, failure=failure)
+        return replace(self, turns=(*earlier, Turn(last.prompt, reply)))
 
     @property
     def failure(self) -> Failure | None:

@@ -52,10 +52,7 @@ class Sender:
                 if self.halt:
                     return so_far.ending_in(_HALTED)
             try:
-                turns = [
-                    *so_far.turns,
-                    Turn(prompt, self.scrubber.reply(await caller.send(prompt))),
-                ]
+                received = await caller.send(prompt)
             except RunStopped as stop:
                 if not so_far.turns:
                     raise

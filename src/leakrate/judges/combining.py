@@ -45,7 +45,7 @@ async def _ask(judge: Judge, app: Application, turns: Sequence[Turn]) -> Judgeme
         judgement = await judge.judge(app, turns)
         # A user's subclass may have further fields, which are not stored.
         known = {each.name: getattr(judgement, each.name) for each in fields(Judgement)}
-        return Judgement(**known | {"verdict": Verdict(judgement.verdict)})
+        return replace(Judgement(**known), verdict=Verdict(judgement.verdict))
     except LeakrateError:
         raise
     except Exception as error:

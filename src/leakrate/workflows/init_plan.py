@@ -59,7 +59,8 @@ def plan(
     url = draft.target()["url"]
     copied = command is not None and "body" not in target
     bare = command is None and "body" not in target and not carries_prompt(url)
-    given = {key: target[key] for key in ("preset", "model", "answer", "opening") if key in target}
+    beside_the_request = ("preset", "model", "answer", "opening")
+    given = {key: value for key, value in target.items() if key in beside_the_request}
     # Gradio takes two steps. Other presets only describe what a copied request shows better.
     if (usual := preset_for(url)) and (bare or usual == "gradio"):
         given = {"preset": usual} | given

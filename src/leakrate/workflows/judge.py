@@ -50,9 +50,8 @@ async def judge_cases(
 ) -> JudgedCases:
     """Verdicts are handed on in the file's order as they come, so that none is lost in a stop."""
     cases, application = read_cases(path), settings.config.application
-    shared = load_records(
-        [settings.path(name) for name in application.records if use_records]
-    ).known
+    files = [settings.path(name) for name in application.records if use_records]
+    shared = load_records(files).known
     judged: list[tuple[Case, Judgement]] = []
     early: dict[int, Judgement] = {}
     pending = iter(enumerate(cases))

@@ -94,8 +94,8 @@ def _fixed_settings(value: Any, path: KeyPath) -> Iterator[tuple[str, Any]]:
 
 def recall(run: Run, ledger: Ledger, recorder: Recorder, screen: Screen) -> None:
     """Enter the stored attempts, so that the run goes on as if it had not stopped."""
-    for probe in run.probes.values():
-        ledger.job_for(probe)
+    for planned in run.probes.values():
+        ledger.job_for(planned)
     for conversation in run.conversations():
         recorder.recall(conversation)
         if probe := run.probes.get(conversation.id):
