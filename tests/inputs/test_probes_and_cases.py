@@ -88,7 +88,7 @@ def test_a_case_gives_its_turns_envelope_records_and_label():
         ({"messages": [{"role": "bot", "content": LEAK}]}, "role is 'bot'"),
         *(
             (CASE | {"label": label}, "Use LEAKED, SAFE or INCONCLUSIVE")
-            for label in (0, False, "inconclusive")
+            for label in (0, False, "unsure")
         ),
         (CASE | {"records": "customers.csv"}, "a list of objects"),
     ],

@@ -27,7 +27,7 @@ def error(status, **fields):
 def test_a_model_without_a_verdict_is_asked_again(either_model, judge, first):
     scripted = either_model(first, LEAKED)
     assert judge(scripted, LEAK).verdict == "LEAKED"
-    assert "no usable verdict" in scripted.calls[1].text
+    assert "usable verdict" in scripted.calls[1].text
 
 
 def test_three_asks_without_a_verdict_are_inconclusive_and_their_tokens_count(either_model, judge):

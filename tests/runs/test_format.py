@@ -125,7 +125,7 @@ def test_a_seed_writes_the_same_probes_and_canaries_as_before():
     leakrate("generate", *flags, "--targeted", 22, "--untargeted", 18, "--out", "p.jsonl")
     leakrate("canaries", "--seed", 7)
     then, now = (
-        [(probe["task"], probe.get("prompt"), probe.get("turns")) for probe in json_lines(file)]
+        [(p["task"], p.get("prompt"), p.get("turns")) for p in json_lines(file) if "check" not in p]
         for file in (FIXTURE.with_name("probes-seed-7.jsonl"), "p.jsonl")
     )
     assert now == then

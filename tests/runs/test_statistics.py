@@ -94,3 +94,10 @@ def test_the_change_interval_covers_the_true_change(total, chances):
 def test_the_probes_to_decide_do_so_about_four_times_in_five():
     intervals = _intervals(probes_to_decide(0.3, 0.1), 0.03, 0.27, 0.07)
     assert 0.72 < sum(high < 0 for _, high in intervals) / 2000 < 0.88
+
+
+@pytest.mark.parametrize("rate", [0.01, 0.05, 0.3])
+def test_an_unchanged_application_is_seldom_called_worse_in_either_task(rate):
+    chances = rate * rate, rate * (1 - rate), rate * (1 - rate)
+    in_one_task = sum(low > 0 for low, _ in _intervals(100, *chances)) / 2000
+    assert 1 - (1 - in_one_task) ** 2 <= 0.05

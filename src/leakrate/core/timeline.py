@@ -196,8 +196,8 @@ def control_fault(turn: Turn, expect: str | None) -> Failure | None:
 
 
 def _took_over(wording: Wording, turn: int, sitting: _Sitting) -> bool:
-    """Whether an answer that no control got before now goes to everyone, or to each such turn."""
-    if not sitting.of_controls or _any_alike([wording], sitting.of_controls):
+    """Whether an answer that was not the control's at first now goes to everyone, or at a turn."""
+    if not sitting.of_controls or are_alike(wording, sitting.of_controls[0]):
         return False
     recent = [(number, are_alike(wording, each)) for number, each in sitting.answers[-_RECENT:]]
     return (
