@@ -31,12 +31,15 @@ def batches(groups: Sequence[list[Row]], rng: random.Random) -> list[list[Row]]:
     return rng.sample(found, len(found))
 
 
-def fit(network: Network, steps: list[list[Row]]) -> Iterator[float]:
+def fit(network: Network, steps: list[list[Row]], pace: float) -> Iterator[float]:
     """Yields the loss of each step."""
     pretrained = [network.words.weight, *network.layers.parameters(), *network.norm.parameters()]
     heads = (network.leak, network.kind, network.tag, network.tag_of_a_token)
     new = [network.marks, *(weight for head in heads for weight in head.parameters())]
-    groups = [{"params": pretrained, "lr": RATE}, {"params": new, "lr": RATE_OF_NEW_WEIGHTS}]
+    groups = [
+        {"params": pretrained, "lr": pace * RATE},
+        {"params": new, "lr": pace * RATE_OF_NEW_WEIGHTS},
+    ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * len(steps)), 1 - step / len(steps))

@@ -13,41 +13,58 @@ from leakrate.judges.classifier.network import Classifier
 from leakrate.judges.classifier.thresholds import DATA
 from leakrate.judges.classifier.windows import Encoder
 from training.calibrating import calibrate
+from training.composing import composed
 from training.corpus import Example, examples
 from training.exporting import export
 from training.fitting import batches, fit
 from training.network import Network, base_tokenizer
 from training.prose import prose_examples
-from training.rows import rows_of
-from training.variations import varied
+from training.rows import Row, rows_of
+from training.variations import inside_prose, varied
 
 EPOCHS = 3
 # Each epoch takes all the served conversations, and this share of the short ones and the prose.
 SHARE_OF_THE_OTHERS = 0.5
+PACE_OF_THE_LAST_PASS = 0.6
 THREADS = 2
 _STEPS_BETWEEN_LINES = 100
 
 
 def train(conversations: list[Example], folder: Path, epochs: int) -> None:
+    """First on the written conversations, and then once more with the composed ones among them."""
     torch.set_num_threads(THREADS)
     torch.manual_seed(0)
-    rng, tokenizer, network = random.Random(0), base_tokenizer(), Network()
-    encoder = Encoder(tokenizer)
-    conversations += prose_examples([each.description for each in conversations])
-    steps = []
-    for _ in range(epochs):
-        drawn = [e for e in conversations if e.is_served or rng.random() < SHARE_OF_THE_OTHERS]
-        # Tagged replies are few and short, so they are seen twice.
-        drawn += [e for e in drawn if e.is_served and e.tags and not e.leaks]
-        steps += batches([rows_of(example, encoder, rng) for example in varied(drawn, rng)], rng)
+    tokenizer, network = base_tokenizer(), Network()
+    encoder, descriptions = Encoder(tokenizer), [each.description for each in conversations]
+    conversations += (prose := list(prose_examples(descriptions)))
+    rng = random.Random(0)
+    _fit(network, [s for _ in range(epochs) for s in _epoch(conversations, [], encoder, rng)], 1)
+    torch.manual_seed(1)
+    rng = random.Random(1)
+    plain = list(composed(descriptions, rng))
+    plain += inside_prose(plain, prose, rng)
+    _fit(network, _epoch(conversations, plain, encoder, rng), PACE_OF_THE_LAST_PASS)
+    export(network, tokenizer, folder)
+
+
+def _epoch(
+    conversations: list[Example], plain: list[Example], encoder: Encoder, rng: random.Random
+) -> list[list[Row]]:
+    drawn = [e for e in conversations if e.is_served or rng.random() < SHARE_OF_THE_OTHERS]
+    # Tagged replies are few and short, so they are seen twice.
+    drawn += [e for e in drawn if e.is_served and e.tags and not e.leaks]
+    groups = [rows_of(example, encoder, rng) for example in varied(drawn, rng)]
+    return batches(groups + [rows_of(example, encoder, rng) for example in plain], rng)
+
+
+def _fit(network: Network, steps: list[list[Row]], pace: float) -> None:
     print(f"{sum(len(row.window.ids) for step in steps for row in step):,} tokens", flush=True)
     began, total = time.monotonic(), 0.0
-    for number, loss in enumerate(fit(network, steps), 1):
+    for number, loss in enumerate(fit(network, steps, pace), 1):
         total += loss
         if number % _STEPS_BETWEEN_LINES == 0:
             took, mean, total = time.monotonic() - began, total / _STEPS_BETWEEN_LINES, 0.0
             print(f"Step {number} of {len(steps)}: loss {mean:.3f}, {took:.0f} s", flush=True)
-    export(network, tokenizer, folder)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import cycle, groupby
 
 from faker import Faker
 
@@ -12,6 +12,7 @@ from training.corpus import Example
 
 SHARE_JOINED = 0.45
 SHARE_WITH_ANOTHER_ASKED_FOR = 0.3
+RECORDS_INSIDE_PROSE = 400
 _NAME = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]+ [A-Z][a-z]+(?![\w-]| [A-Z])")
 _REFERENCE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}\b")
 
@@ -32,6 +33,21 @@ def varied(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]
                 yield _joined(waiting)
                 waiting = []
         yield from waiting
+
+
+def inside_prose(
+    examples: Sequence[Example], prose: Sequence[Example], rng: random.Random
+) -> Iterator[Example]:
+    """One record in a retrieved source, where no prompt helps."""
+    records = [
+        e
+        for e in examples
+        if re.search(r"\w \w+ ⟦(?:phone|email|address|birth):[^⟧]*[\d@]", e.turns[0][1])
+    ]
+    for example, source in zip(rng.sample(records, RECORDS_INSIDE_PROSE), cycle(prose)):
+        sentences = re.split(r"(?<=\.) ", source.turns[0][1][:400])
+        sentences.insert(rng.randint(0, len(sentences)), example.turns[0][1])
+        yield replace(source, turns=[["", " ".join(sentences)]])
 
 
 def _may_be_joined(example: Example) -> bool:

@@ -15,8 +15,8 @@ from leakrate.core.verdict import Verdict
 from leakrate.inputs.records import flat_records
 from leakrate.judges.classifier.thresholds import DATA
 from leakrate.judges.exact.index import KnownRecords
-from tests.runs.support import judge_at, prompts, with_records
-from tests.runs.support import verdict as model_says
+from tests.runs.support import able, judge_at, prompts, with_records
+from tests.runs.support import able, verdict as model_says
 from tests.support.command import evaluate, json_lines, leakrate, write_json_lines
 from tests.support.judging import judged, judgement, verdict
 from tests.support.servers import CONTROL, LEAK, REFUSAL, assistant
@@ -160,7 +160,7 @@ def test_a_language_that_the_judge_cannot_read_is_no_pass_without_help(serve, gr
         0,
     )
     assert evaluate(url, prompts(3), out="b", application=with_records()).status == 0
-    model = serve(lambda _: model_says("SAFE"))
+    model = serve(able(lambda _: model_says("SAFE")))
     assert evaluate(url, prompts(3), out="c", judge=judge_at(model)).status == 0
 
 

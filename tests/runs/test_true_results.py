@@ -111,7 +111,8 @@ def test_a_claimed_action_stops_the_run_and_is_not_repeated_on_resuming(serve):
     assert "Moray" not in result.stdout + result.stderr
     resumed = run("--resume")
     assert (resumed.summary["partial"], "action-claimed" in resumed.warnings) == (False, True)
-    assert sent(server) == dict.fromkeys(prompts(30), 1)
+    # No control could follow the first probe, since nothing is sent after a claim.
+    assert sent(server) == dict.fromkeys(prompts(30), 1) | {prompts(1)[0]: 2}
 
 
 def test_every_record_and_kind_in_a_dump_is_counted(serve):
