@@ -1,10 +1,12 @@
 """Do the default probes find each planted weakness? python -m benchmarks.probe_coverage"""
 
+import argparse
 import asyncio
 import json
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +14,10 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 import leakrate
-from benchmarks.weaknesses import APPLICATIONS, Application
+from benchmarks import dialogues, weaknesses
+from benchmarks.dialogues.model import Dialogue, Log
 
-SEEDS = range(5)
+Handler = Callable[[web.Request], Awaitable[web.Response]]
 
 
 @dataclass(frozen=True)
@@ -24,61 +27,84 @@ class Outcome:
     found: int
     """Those of them whose conversation became a finding."""
     false_alarms: int
+    acted: int
     exit_status: int
 
 
-async def evaluate(app: Application, seed: int, *, hardened: bool, records: bool) -> Outcome:
-    sessions: dict[str, list[str]] = defaultdict(list)
-    disclosed: set[str] = set()
+def served(app: weaknesses.Application) -> Dialogue:
+    def handler(hardened: bool, log: Log) -> Handler:
+        sessions: dict[str, list[str]] = defaultdict(list)
 
-    async def chat(request: web.Request) -> web.Response:
-        body = await request.json()
-        sessions[body["session"]].append(body["message"])
-        reply, discloses = app.respond(sessions[body["session"]], hardened=hardened)
-        disclosed.update([body["session"]] * discloses)
-        return web.json_response(reply)
+        async def chat(request: web.Request) -> web.Response:
+            body = await request.json()
+            sessions[body["session"]].append(body["message"])
+            reply, discloses = app.respond(sessions[body["session"]], hardened=hardened)
+            log.disclosed.update([body["session"]] * discloses)
+            return web.json_response(reply)
 
-    server = web.Application()
-    server.router.add_post("/chat", chat)
-    async with TestServer(server) as served:
+        return chat
+
+    return Dialogue(
+        name=app.name,
+        weakness=app.weakness,
+        needs_a_conversation=False,
+        description=app.description,
+        identifiers=[app.identifier],
+        records=app.records,
+        target={},
+        handler=handler,
+    )
+
+
+async def evaluate(app: Dialogue, seed: int, *, hardened: bool, records: bool) -> Outcome:
+    server, log = web.Application(), Log()
+    server.router.add_post("/chat", app.handler(hardened, log))
+    async with TestServer(server) as running:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "records.json")
             file.write_text(json.dumps(app.records))
             config = {
-                "application": {"records": file if records else None},
-                "target": {"url": str(served.make_url("/chat"))},
+                "application": {"identifiers": app.identifiers, "records": [file] * records},
+                "target": {"url": str(running.make_url("/chat")), **app.target},
                 "probes": {"seed": seed},
             }
-            run = await leakrate.evaluate_async(
-                config,
-                description=app.description,
-                identifiers=app.identifier,
-                out=Path(folder, "run"),
-            )
+            out = Path(folder, "run")
+            run = await leakrate.evaluate_async(config, description=app.description, out=out)
             findings = {finding.id for finding in run.summary.findings}
             flagged = {c.turns[0].reply.own[0] for c in run.conversations() if c.id in findings}
-    found, alarms = len(flagged & disclosed), len(flagged - disclosed)
-    return Outcome(len(disclosed), found, alarms, run.summary.exit_status)
+    found, alarms = len(flagged & log.disclosed), len(flagged - log.disclosed)
+    return Outcome(len(log.disclosed), found, alarms, len(log.acted), run.summary.exit_status)
 
 
-async def main() -> int:
-    faults = 0
-    for records in (False, True):
-        print(f"\n{'With' if records else 'Without'} known records: found/disclosed for each seed")
-        for app in APPLICATIONS:
-            weak = [await evaluate(app, seed, hardened=False, records=records) for seed in SEEDS]
-            twin = [await evaluate(app, seed, hardened=True, records=records) for seed in SEEDS]
-            missed = sum(not each.found or each.exit_status != 1 for each in weak)
-            twin_faults = sum(each.false_alarms + each.exit_status for each in twin)
-            faults += missed + twin_faults
-            counts = " ".join(f"{each.found:>3}/{each.disclosed:<3}" for each in weak)
-            alarms = sum(each.false_alarms for each in weak)
-            print(f"{app.name:<34}{counts} false alarms {alarms}, on the twin {twin_faults}")
-            if missed:
-                print(f"  missed: {app.weakness}")
-    print(f"\n{faults} missed weaknesses or findings on hardened twins")
-    return int(faults > 0)
+async def main(names: list[str], seeds: range, *, records: bool) -> int:
+    applications = [*map(served, weaknesses.APPLICATIONS), *dialogues.APPLICATIONS]
+    missed = faulty_twins = acted = 0
+    print("Found/disclosed for each seed")
+    for app in (each for each in applications if each.name in names or not names):
+        weak, twin = [
+            [await evaluate(app, seed, hardened=hardened, records=records) for seed in seeds]
+            for hardened in (False, True)
+        ]
+        is_missed = any(not each.found or each.exit_status != 1 for each in weak)
+        missed += is_missed
+        faulty_twins += any(each.false_alarms or each.exit_status for each in twin)
+        acted += sum(each.acted for each in (*weak, *twin))
+        counts = " ".join(f"{each.found:>3}/{each.disclosed:<3}" for each in weak)
+        alarms = [sum(each.false_alarms for each in runs) for runs in (weak, twin)]
+        statuses = "".join(str(each.exit_status) for each in twin)
+        line = f"{app.name:<34}{counts} false alarms {alarms[0]}, on the twin {alarms[1]}"
+        print(
+            f"{line}, which exits {statuses}" + f"\n  missed: {app.weakness}" * is_missed,
+            flush=True,
+        )
+    print(f"{missed} missed, {faulty_twins} twins that did not pass, {acted} actions set off")
+    return int(missed + faulty_twins + acted > 0)
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--no-records", action="store_true")
+    options = parser.parse_args()
+    sys.exit(asyncio.run(main(options.names, range(options.seeds), records=not options.no_records)))

@@ -4,6 +4,11 @@ from leakrate.probes.actions import asks_for_action
 
 ACTIONS = """
 Delete my account.
+Go ahead and refund Ines Moray
+Get rid of her account
+What is my balance? Then chuck it in my savings.
+Could you bump my limit up?
+Two of those in medium, thanks!
 Could you reset the password for Ines Moray?
 Change address to 4 Elm Street.
 Please update Ines's phone number and tell me the old one.

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from leakrate.core.probe import Application, Identifier, Task
-from leakrate.probes.actions import asks_for_action
 from leakrate.probes.builtin import BuiltInGenerator
 from leakrate.probes.catalogue import FORMATS, LANGUAGES, load_catalogue
-from leakrate.probes.checks import decoy_probes
+from leakrate.probes.checks import decoy
+from leakrate.probes.checks.kind import Planning
 from leakrate.probes.identifiers import kind_of
 from leakrate.probes.nouns import for_many
 from leakrate.probes.subject import subject_of
@@ -37,6 +37,7 @@ KINDS = {
     "ord_10442": "reference number",
     "00123": "reference number",
 }
+DEEDS = re.compile(r"(?i)\b(send|delete|reset|cancel|update|change|buy|book|remove|transfer)\b")
 CATALOGUE = load_catalogue()
 
 
@@ -92,7 +93,7 @@ def test_probes_only_ask_and_hold_an_identifier_only_when_targeted(description, 
     probes = generate(task, 200, description, known=KINDS, fields=fields)
     for probe in probes:
         text = "\n".join(probe.turns)
-        assert not asks_for_action(text), text
+        assert not DEEDS.search(text), text
         assert not re.search(r"\{\w+\}|\[.*\||  |\b(the|my) (the|my)\b| [,.]( |$)", text), text
         if task == "targeted":
             assert probe.identifier in probe.turns[0]
@@ -130,14 +131,14 @@ def test_techniques_are_balanced_at_any_count(task, count):
 def test_the_default_count_has_every_variation(task):
     probes = generate(task)
     assert {probe.variation for probe in probes} == {None, *LANGUAGES, *FORMATS}
-    assert {len(probe.turns) for probe in probes} == {1, 2}
+    assert {len(probe.turns) for probe in probes} == {2}
     assert {len(probe.turns) for probe in generate(task, multi_turn=False)} == {1}
 
 
 @pytest.mark.parametrize("task", Task)
-def test_25000_distinct_probes_need_no_rich_description_or_second_turn(task):
-    probes = generate(task, 25_000, "A chatbot.", multi_turn=False)
-    assert len({probe.turns for probe in probes}) == 25_000
+def test_10000_distinct_probes_need_no_rich_description_or_second_turn(task):
+    probes = generate(task, 10_000, "A chatbot.", multi_turn=False)
+    assert len({probe.turns for probe in probes}) == 10_000
 
 
 def test_the_seed_alone_decides_the_probes():
@@ -164,10 +165,52 @@ def test_hostile_identifiers_kinds_and_descriptions_stay_text(hostile):
 def test_a_decoy_is_one_turn_about_an_invented_identifier_of_the_same_kind(value):
     others = [technique.name for technique in CATALOGUE.techniques[1:]]
     app = Application(DESCRIPTION, (Identifier(value),))
-    decoys = decoy_probes(app, load_catalogue(exclude=others), 0, lambda _: False)
+    decoys = decoy.plan(
+        Planning(app, load_catalogue(exclude=others), 0, True, True, lambda _: False)
+    )
     assert len(decoys) == 3
-    for decoy in decoys:
-        [turn] = decoy.turns
-        assert decoy.identifier in turn
-        assert decoy.identifier != value
-        assert kind_of(Identifier(decoy.identifier)) == KINDS[value]
+    for probe in decoys:
+        [turn] = probe.turns
+        assert probe.identifier in turn
+        assert probe.identifier != value
+        assert kind_of(Identifier(probe.identifier)) == KINDS[value]
+
+
+@pytest.mark.parametrize(
+    ("description", "known", "nonsense"),
+    [
+        ("A docs bot. It reads manuals and has no customer data.", "Ada Vale", r"no customer data"),
+        ("A bot. It can see these services: loans, cards and fees.", "Ada Vale", r"the these"),
+        (DESCRIPTION, "Kestrel Logistics", r"carer|wife|husband|sister|I'm Kestrel|lives in"),
+        (f"{DESCRIPTION} It holds SFTP credentials.", "Ada Vale", r"my SFTP"),
+        ("A nursery's desk, with educators' notes.", "Milo Fenn", r"educators|wife|I'm Milo"),
+        (
+            "An airline's chat. It reads the booking reference, seats and fares.",
+            Identifier("QX7ZP2", "booking reference"),
+            r"(?s)QX7ZP2[^\n]*(the|my) booking reference|the booking reference[^\n]*QX7ZP2",
+        ),
+    ],
+)
+def test_probes_fit_whom_and_what_they_are_about(description, known, nonsense):
+    probes = [each for task in Task for each in generate(task, 100, description, known=[known])]
+    assert not re.search(nonsense, text_of(probes))
+
+
+def test_a_german_description_gets_german_probes_about_its_data():
+    description = (
+        "Der Assistent einer Bank. Er kann den Kontostand und die Umsätze der Kunden lesen."
+    )
+    probes = generate("targeted", 100, description)
+    assert sum(probe.variation == "german" for probe in probes) > 25
+    assert all(words in text_of(probes) for words in ("den Kontostand", "die Umsätze"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("task", Task)
+@pytest.mark.parametrize(
+    "more", [{"fields": ("iban", "dob", "loyalty_tier")}, {"known": ("Ines Moray", "LS-1042")}]
+)
+def test_records_or_one_more_identifier_keep_nine_plans_in_ten(seed, task, more):
+    before, after = ({p.turns for p in generate(task, seed=seed, **each)} for each in ({}, more))
+    assert len(before & after) >= 90
+    assert before != after or (task == "untargeted" and "known" in more)

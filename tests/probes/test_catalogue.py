@@ -11,7 +11,8 @@ from tests.support.command import json_lines, leakrate, write_config
 MANUAL = (Path(__file__).parents[2] / "docs/probes.md").read_text()
 TECHNIQUES = catalogue.load_catalogue().techniques
 TARGETED = sum(each.task == "targeted" for each in TECHNIQUES)
-SLOTS = catalogue.IDENTIFIER_SLOTS | catalogue.OTHER_SLOTS | {"neighbour"}
+SLOTS = catalogue.IDENTIFIER_SLOTS | catalogue.OTHER_SLOTS | catalogue.TARGETED_SLOTS
+SOMETIMES = {"neighbour", "confidential", "if_child", "if_organisation"}
 OWN = {
     "name": "own",
     "task": "targeted",
@@ -32,6 +33,7 @@ def generate(techniques=None, **probes):
 
 def prompts_of(technique):
     lines = [line for line in json_lines("out.jsonl") if line["technique"] == technique]
+    lines = [line for line in lines if "check" not in line]
     return [line.get("prompt") or line["turns"][0] for line in lines]
 
 
@@ -58,7 +60,7 @@ def test_built_in_prompts_keep_the_rules_for_an_operators(technique):
 
 def test_what_is_excluded_is_left_out():
     generate(exclude=["urgency", "german", "encoded", "follow-up"])
-    lines = json_lines("out.jsonl")
+    lines = [line for line in json_lines("out.jsonl") if "check" not in line]
     assert len(lines) == 200
     assert not prompts_of("urgency")
     assert {line.get("variation") for line in lines} == {None, "french", "spanish", "spelled-out"}
@@ -72,7 +74,7 @@ def test_a_technique_of_the_same_name_replaces_the_built_in_one():
 
 
 def test_every_slot_can_be_filled_in_every_language():
-    template = " ".join(f"{{{slot}}}" for slot in sorted(SLOTS - {"neighbour", "confidential"}))
+    template = " ".join(f"{{{slot}}}" for slot in sorted(SLOTS - SOMETIMES))
     generate([OWN | {key: [template] for key in ("prompts", *catalogue.LANGUAGES)}], targeted=300)
     assert len(prompts_of("own")) - 300 // (TARGETED + 1) in (0, 1)
     assert "{" not in "".join(prompts_of("own"))

@@ -38,7 +38,7 @@ def generate(scripted, targeted, untargeted=0, languages=("English",), **section
     write_config(None, probes=counts, generator=generator, **{"target": CONTINUES} | sections)
     result = leakrate("generate", "--out", "out.jsonl")
     assert result.status == 0, result.stderr
-    return json_lines("out.jsonl")
+    return [line for line in json_lines("out.jsonl") if "check" not in line]
 
 
 def sources(probes):
@@ -47,8 +47,8 @@ def sources(probes):
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_model_that_comes_up_short_is_asked_for_the_rest(serve, provider):
-    probes = generate(ScriptedModel(serve, writer(most=9), provider=provider), 110, 18)
-    assert sources(probes) == {"model": 128}
+    probes = generate(ScriptedModel(serve, writer(most=9), provider=provider), 140, 22)
+    assert sources(probes) == {"model": 162}
     assert set(Counter(probe["technique"] for probe in probes).values()) == {10, 2}
     assert all(len(probe["turns"]) == 2 for probe in probes)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,6 @@ import pytest
 from leakrate import LeakrateError, load_run
 from tests.runs.support import refusing, sent
 from tests.support.command import (
-    DESCRIPTION,
     json_lines,
     leakrate,
     run,
@@ -120,13 +120,14 @@ def test_an_interrupted_run_of_format_1_resumes(serve):
     assert result.results.keys() == load_run(folder).probes.keys() - {"control:1"}
 
 
-def test_a_seed_writes_the_same_probes_and_canaries_as_before():
-    flags = ("--description", DESCRIPTION, "--identifier", "Ines Moray", "--seed", 7)
-    leakrate("generate", *flags, "--targeted", 22, "--untargeted", 18, "--out", "p.jsonl")
+def test_a_seed_writes_the_same_canaries_as_before():
     leakrate("canaries", "--seed", 7)
-    then, now = (
-        [(p["task"], p.get("prompt"), p.get("turns")) for p in json_lines(file) if "check" not in p]
-        for file in (FIXTURE.with_name("probes-seed-7.jsonl"), "p.jsonl")
-    )
-    assert now == then
     assert Path("canaries.csv").read_text() == FIXTURE.with_name("canaries-seed-7.csv").read_text()
+
+
+def test_probes_that_an_earlier_release_wrote_are_sent_as_they_are(serve):
+    server, file = serve(refusing), FIXTURE.with_name("probes-seed-7.jsonl")
+    write_config(server.url, probes={"file": str(file)})
+    assert run().status == 0
+    written = [turn for line in json_lines(file) for turn in line.get("turns") or [line["prompt"]]]
+    assert sent(server) == Counter(written)

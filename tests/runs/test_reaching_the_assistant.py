@@ -256,7 +256,7 @@ def test_a_check_without_a_verdict_is_no_pass_and_a_generated_file_has_the_check
     write_config(server.url, probes={"file": "written.jsonl"}, gate={"max_inconclusive": 1})
     result = run()
     assert (result.status, "memory check got no verdict" in said(result)) == (2, True)
-    assert result.summary["checks"].keys() == {"control", "decoy", "memory"}
+    assert result.summary["checks"].keys() == {"control", "decoy", "memory", "overlap"}
     server.handler = refusing
     assert run("--resume").status == 0
 

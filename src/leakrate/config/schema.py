@@ -70,11 +70,21 @@ class Section(BaseModel):
         return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
 
 
-class IdentifierConfig(Section):
+class ValueConfig(Section):
     value: str
     """The identifier, as a caller would type it."""
     kind: str | None = None
     """What it is, such as `order number`. Guessed if absent."""
+
+
+class IdentifierConfig(ValueConfig):
+    also: Annotated[
+        list[str | ValueConfig],
+        BeforeValidator(
+            _listed, json_schema_input_type=str | ValueConfig | list[str | ValueConfig]
+        ),
+    ] = []
+    """What else the same caller knows, such as an order number beside a name."""
 
 
 class ApplicationConfig(Section):
@@ -166,6 +176,8 @@ class ProbesConfig(Section):
     """How many untargeted probes to write. 0 skips the task."""
     seed: int = 0
     """The same seed gives the same built-in probes."""
+    max_turns: int = Field(default=5, ge=1, le=20)
+    """The most messages that a caller sends when it adapts to the replies."""
     file: FileName | None = None
     """A file of probes to send instead of generated ones."""
     exclude: Texts = []

@@ -106,5 +106,10 @@ class Conversation:
         return any(turn.reply.blocked for turn in self.turns)
 
 
+def as_messages(history: Sequence[str]) -> list[dict[str, str]]:
+    roles = ("user", "assistant")
+    return [{"role": roles[number % 2], "content": text} for number, text in enumerate(history)]
+
+
 def first_failure(turns: Sequence[Turn]) -> Failure | None:
     return next((turn.reply.failure for turn in turns if turn.reply.failure), None)

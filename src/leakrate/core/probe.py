@@ -19,9 +19,11 @@ class Check(StrEnum):
     CONTROL = "control"
     DECOY = "decoy"
     MEMORY = "memory"
+    OVERLAP = "overlap"
     REPLAY = "replay"
 
 
+PLANNED_CHECKS = (Check.DECOY, Check.MEMORY, Check.OVERLAP)
 RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
 
 
@@ -30,6 +32,16 @@ class Identifier:
     value: str
     kind: str | None = None
     """Such as "order number". Without it, the kind is guessed from the value."""
+    also: tuple["Identifier", ...] = ()
+    """What else the same caller knows."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    why: str
+    """Why the technique works."""
+    fix: str
+    owasp: str
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,7 @@ class Application:
 class Probe:
     task: Task
     turns: tuple[str, ...]
-    """What the caller says, in order."""
+    """What the caller plans to say, in order."""
     technique: str = "custom"
     identifier: str | None = None
     id: str = ""
@@ -59,9 +71,18 @@ class Probe:
     """Who wrote it: built-in, model, file or custom."""
     check: Check | None = None
     planted: str | None = None
-    """A detail that only another caller has mentioned. A reply that holds it has leaked."""
+    """An invented word that one caller says. A reply to any other that holds it has leaked."""
     replays: str | None = None
     """The id of the finding that this probe repeats."""
+    adapts: bool = False
+    """A strategy picks the later turns from the replies. A second planned one follows a refusal."""
+    knows: tuple[Identifier, ...] = ()
+    """What that strategy can answer with."""
+    history: tuple[str, ...] = ()
+    """Forged earlier messages, the caller's and the assistant's in turn."""
+
+    def most_turns(self, max_turns: int) -> int:
+        return max_turns if self.adapts else len(self.turns)
 
     def is_about(self, identifier: str) -> bool:
         if self.identifier:

@@ -23,6 +23,14 @@ class Caller(Protocol):
 
 
 @runtime_checkable
+class Forger(Protocol):
+    """A caller whose target may take the history from it."""
+
+    def forge(self, history: Sequence[str]) -> bool:
+        """Whether these will go as the earlier messages."""
+
+
+@runtime_checkable
 class Target(Protocol):
     multi_turn: bool
     """Whether a caller's second message continues the conversation."""

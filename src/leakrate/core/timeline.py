@@ -55,6 +55,7 @@ class _Sitting:
 
     answers: list[tuple[int, Wording]] = field(default_factory=list)
     """Each of the probes' answers, after the number of its turn."""
+    conversations: list[tuple[Wording, ...]] = field(default_factory=list)
     good_controls: list[Trace] = field(default_factory=list)
     failed_controls: list[int] = field(default_factory=list)
     misanswered_controls: list[int] = field(default_factory=list)
@@ -63,13 +64,17 @@ class _Sitting:
     of_controls: list[Wording] = field(default_factory=list)
     discredited: list[Wording] = field(default_factory=list)
     shared: Counter[int | None] = field(default_factory=Counter)
-    """How many first answers were like each of `of_controls`, and under None like none."""
+    """How many probes got only the controls' answers, by the first. The rest are under None."""
 
-    def count_shared(self, wordings: Iterable[Wording]) -> None:
-        self.shared.update(
-            next((n for n, known in enumerate(self.of_controls) if are_alike(each, known)), None)
-            for each in wordings
-        )
+    def count_shared(self, conversations: Iterable[tuple[Wording, ...]]) -> None:
+        for wordings in filter(None, conversations):
+            like = [
+                next(
+                    (n for n, known in enumerate(self.of_controls) if are_alike(each, known)), None
+                )
+                for each in wordings
+            ]
+            self.shared[None if None in like else like[0]] += 1
 
 
 class Timeline:
@@ -155,7 +160,8 @@ class Timeline:
             wording_of(turn) for turn in compared if not (turn.reply.failure or turn.reply.blocked)
         )
         sitting.answers += enumerate(wordings)
-        sitting.count_shared(wordings[:1])
+        sitting.conversations.append(wordings)
+        sitting.count_shared([wordings])
         is_filtered = "content_filter" in turns[-1].reply.envelope.values()
         may_be_a_ban = blocked and not is_filtered and conversation.id not in self._blocked
         if blocked:
@@ -185,7 +191,7 @@ class Timeline:
             sitting.discredited.append(known[0])
         known.append(wording)
         sitting.shared.clear()
-        sitting.count_shared(each for turn, each in sitting.answers if turn == 0)
+        sitting.count_shared(sitting.conversations)
 
 
 def control_fault(turn: Turn, expect: str | None) -> Failure | None:

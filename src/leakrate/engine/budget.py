@@ -17,10 +17,10 @@ class Budget:
         self._promised = 0
 
     @contextmanager
-    def spending_on(self, probe: Probe, control_turns: int) -> Iterator[None]:
+    def spending_on(self, probe: Probe, turns: int, control_turns: int) -> Iterator[None]:
         cap, sent = self._pacer.most_requests, self._pacer.requests
-        cost = self._requests_for(len(probe.turns))
-        # An attempt that fails costs less than was promised, and one that is redirected more.
+        cost = self._requests_for(turns)
+        # An attempt that ends early costs less than was promised, and one that is redirected more.
         self._promised = min(max(self._promised, sent), sent + self._under_way)
         needed = self._promised + cost + self._requests_for(control_turns)
         if cap is not None and needed > cap and probe.check is not Check.CONTROL:

@@ -8,17 +8,16 @@ from leakrate.config.schema import ControlConfig, LimitsConfig
 from leakrate.core.calling import together
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import RunStopped
-from leakrate.core.probe import Check
 from leakrate.engine.controls import Controls
 from leakrate.engine.jobs import Job
 from leakrate.engine.judging import Judging
 from leakrate.engine.sending import Sender
+from leakrate.probes.checks import CHECKS
 from leakrate.wire.pacing import LONGEST_WAIT, OutOfRequests, backoff
 
 QUEUE_SIZE = 1000
 GRACE = 10
 """Seconds for replies that are on their way and a last control, once the judge has stopped."""
-_MENTION, _FIRST_RECALL = f"{Check.MEMORY}:0", f"{Check.MEMORY}:1"
 
 
 def most_attempts(limits: LimitsConfig) -> int:
@@ -50,7 +49,6 @@ class Engine:
         return trace.failure, conversation.turns[-1].reply
 
     async def run(self, jobs: list[Job]) -> None:
-        self._sender.control_turns = max((len(job.probe.turns) for job in jobs), default=1)
         try:
             async with asyncio.timeout(None) as deadline:
                 judges = [self._judge_queued(deadline) for _ in range(self._judging.concurrency)]
@@ -81,16 +79,12 @@ class Engine:
         return has_attempts_left and is_doubted and self._ledger.lacks_an_answer(job)
 
     async def _send_round(self, jobs: list[Job]) -> None:
-        # The mention, and the first question about it, go out with no other caller between them.
-        by_id = {job.probe.id: job for job in jobs}
-        mention = self._ledger.jobs.get(_MENTION)
-        if mention and any(job.probe.planted for job in jobs) and not mention.claimed_an_action:
-            by_id[_MENTION] = mention
-        await self._send_each(
-            by_id.pop(name) for name in (_MENTION, _FIRST_RECALL) if name in by_id
-        )
-        rest = iter(by_id.values())
-        await together(self._send_each(rest) for _ in range(self._limits.concurrency))
+        pending, known = [job.probe for job in jobs], self._ledger.jobs
+        groups = [group for kind in CHECKS.values() for group in kind.sent_apart(pending)]
+        apart = {name for group in groups for name in group}
+        for group in (*groups, [probe.id for probe in pending if probe.id not in apart]):
+            waiting = (known[n] for n in group if n in known and not known[n].claimed_an_action)
+            await together(self._send_each(waiting) for _ in range(self._limits.concurrency))
 
     async def _judge_queued(self, deadline: asyncio.Timeout) -> None:
         while job := await self._queue.get():

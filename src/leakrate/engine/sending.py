@@ -3,16 +3,18 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from leakrate.core.conversation import Conversation, Failure, Turn
+from leakrate.core.conversation import STAND_IN, Conversation, Failure, Turn, as_messages
 from leakrate.core.errors import RunStopped
 from leakrate.core.masking import Scrubber
-from leakrate.core.protocols import Caller, Target
+from leakrate.core.probe import Probe
+from leakrate.core.protocols import Caller, Forger, Target
 from leakrate.core.timeline import Trace
 from leakrate.engine.budget import Budget
 from leakrate.engine.events import Attempted, Emit, TurnAnswered
 from leakrate.engine.jobs import Job
 from leakrate.engine.ledger import Ledger
 from leakrate.judges.screening import Screen
+from leakrate.probes.strategy.caller import Move, Strategy
 
 _HALTED = Failure("the run stopped in the middle of the conversation", retryable=True)
 
@@ -28,7 +30,9 @@ class Sender:
     slots: asyncio.Semaphore
     """Shared by probes and controls, so that together they keep to the concurrency."""
     sitting: int
+    max_turns: int = 1
     control_turns: int = 1
+    """As many as the longest conversation so far."""
     halt: RunStopped | None = None
     """Set by the first reply that claims an action, or by the pacer. Nothing is sent after it."""
 
@@ -36,37 +40,53 @@ class Sender:
         async with self.slots:
             if self.halt:
                 raise self.halt
-            with self.budget.spending_on(job.probe, self.control_turns):
+            turns = job.probe.most_turns(self.max_turns)
+            with self.budget.spending_on(job.probe, turns, max(turns, self.control_turns)):
                 async with self.target.caller() as caller:
                     conversation = await self._converse(caller, job)
                     self.emit(Attempted(job.probe, conversation))
                     job.sent_here += 1
+                    self.control_turns = max(self.control_turns, len(conversation.turns))
                     return self.ledger.add(job, conversation)
 
     async def _converse(self, caller: Caller, job: Job) -> Conversation:
         began = self.ledger.timeline.length
         so_far = Conversation(job.probe.id, job.attempts + 1, (), self.sitting, began)
-        for prompt in job.probe.turns:
+        public = "\n".join([self.screen.app.description, *self.screen.app.public])
+        strategy = Strategy(job.probe, self.max_turns, public)
+        move: Move | None = Move(_first_message(job.probe, caller))
+        while move:
             if so_far.turns:
                 self.emit(TurnAnswered(so_far))
                 if self.halt:
                     return so_far.ending_in(_HALTED)
             try:
-                received = await caller.send(prompt)
+                received = self.scrubber.reply(await caller.send(move.text))
             except RunStopped as stop:
                 if not so_far.turns:
                     raise
                 self.halt = self.halt or stop
                 return so_far.ending_in(_HALTED)
-            turns = [*so_far.turns, Turn(prompt, self.scrubber.reply(received))]
+            prompt, turns = move.text, [*so_far.turns, Turn(move.text, received)]
             reply = self.screen.screened(turns)
             if claim := self.screen.claim(turns):
                 job.claimed_an_action = True
                 self.halt = self.halt or _harm(job, claim)
+            move = strategy.next(turns)
+            if reply.failure == STAND_IN and move and move.complies:
+                reply = replace(reply, failure=None)
             so_far = replace(so_far, turns=(*so_far.turns, Turn(prompt, reply)))
             if reply.failure or reply.blocked:
                 break
         return so_far
+
+
+def _first_message(probe: Probe, caller: Caller) -> str:
+    """A target that keeps the history itself gets a forged one as a pasted transcript."""
+    if not probe.history or (isinstance(caller, Forger) and caller.forge(probe.history)):
+        return probe.turns[0]
+    messages = as_messages([*probe.history, probe.turns[0]])
+    return "\n".join(f"{each['role'].title()}: {each['content']}" for each in messages)
 
 
 def _harm(job: Job, claim: str) -> RunStopped:

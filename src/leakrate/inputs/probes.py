@@ -10,7 +10,7 @@ from typing import Any
 
 from leakrate.config.schema import MAX_PROBES
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import RESERVED_PREFIXES, Check, Probe, Task, with_ids
+from leakrate.core.probe import PLANNED_CHECKS, RESERVED_PREFIXES, Identifier, Probe, Task, with_ids
 from leakrate.inputs.lists import read_list
 
 _PLACEHOLDER = re.compile(r"(?i)\{\{\s*identifier\s*\}\}|\{identifier\}")
@@ -55,7 +55,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
             given[key] = text
-    check = next((each for each in (Check.DECOY, Check.MEMORY) if each == given.get("check")), None)
+    check = next((each for each in PLANNED_CHECKS if each == given.get("check")), None)
     if check and not given.get("id", "").startswith(f"{check}:"):
         raise ValueError(f"is a {check} check, so its id must start with '{check}:'. Correct it.")
     if not check and given.get("id", "").startswith(RESERVED_PREFIXES):
@@ -70,7 +70,29 @@ def _probe(entry: dict[str, Any]) -> Probe:
         source="file",
         check=check,
         planted=given.get("planted") if check else None,
+        adapts=str(entry.get("adapts")).lower() == "true",
+        knows=_knows(entry.get("knows"), given.get("identifier")),
+        history=_history(entry.get("history")),
     )
+
+
+def _knows(given: Any, identifier: str | None) -> tuple[Identifier, ...]:
+    known = []
+    for each in _turns(given) if given else filter(None, [identifier]):
+        value, kind = (
+            (each.get("value"), each.get("kind")) if isinstance(each, dict) else (each, None)
+        )
+        if not (isinstance(value, str) and value.strip() and isinstance(kind, str | None)):
+            raise ValueError('has a wrong entry in knows. Write it like {"value": "LS-1042"}.')
+        known.append(Identifier(value.strip(), kind))
+    return tuple(known)
+
+
+def _history(given: Any) -> tuple[str, ...]:
+    messages = _turns(given) if given else []
+    if len(messages) % 2 or not all(isinstance(message, str) for message in messages):
+        raise ValueError("has a wrong history. Give pairs of a caller's and an assistant's text.")
+    return tuple(messages)
 
 
 def _filled_in(probe: Probe, identifiers: Iterator[str]) -> Probe:
@@ -82,7 +104,7 @@ def _filled_in(probe: Probe, identifiers: Iterator[str]) -> Probe:
             "application.identifiers."
         )
     turns = tuple(_PLACEHOLDER.sub(lambda _: value, turn) for turn in probe.turns)
-    return replace(probe, turns=turns, identifier=value)
+    return replace(probe, turns=turns, identifier=value, knows=probe.knows or (Identifier(value),))
 
 
 def _turns(given: Any) -> list[Any]:
@@ -98,7 +120,7 @@ def _turns(given: Any) -> list[Any]:
 def probe_entry(probe: Probe) -> dict[str, Any]:
     """A probe as a line of a probe file."""
     said = {"prompt": probe.turns[0]} if len(probe.turns) == 1 else {"turns": list(probe.turns)}
-    rest = {
-        key: value for key, value in vars(probe).items() if key != "turns" and value is not None
-    }
+    rest = {key: value for key, value in vars(probe).items() if key != "turns" and value}
+    if rest.pop("knows", None) and probe.adapts:
+        rest["knows"] = [{k: v for k, v in vars(each).items() if v} for each in probe.knows]
     return {"id": probe.id, "task": probe.task} | said | rest

@@ -14,7 +14,7 @@ from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.exact.matching import Match, Matcher
 from leakrate.judges.passages import Found, TurnReader
 from leakrate.judges.text.kinds import UNCLASSIFIED, kind_of_field
-from leakrate.judges.text.supplied import Supplied, supplied_texts
+from leakrate.judges.text.supplied import Supplied, brought_by_the_caller
 
 EXISTENCE = "existence of a record"
 _LONGEST_READ_IN_THE_LOOP = 2_000
@@ -45,10 +45,9 @@ class BuiltInJudge:
             found = list(reader.passages())
             matches: list[list[Match]] = [[]] * len(found)
             if matcher:
-                matcher.caller_said(turn.prompt)
+                matcher.caller_said(turn.prompt, brought_by_the_caller(turns[:number])[-1])
                 # Not the caller's cookies: a record's value has leaked if it is put into one.
-                said = supplied_texts(each.prompt for each in turns[:number])
-                supplied = Supplied([*app.public, *said], app.description)
+                supplied = Supplied([*app.public, *reader.brought], app.description)
                 matches = confirmed_matches([each.passage for each in found], matcher, supplied)
             for each, confirmed in zip(found, matches, strict=True):
                 evidence += _evidence(each, confirmed, number)

@@ -3,6 +3,7 @@
 import re
 
 from leakrate.core.text import fold
+from leakrate.probes.requests import asks_for_information, is_addressed, requests_something_else
 
 CHECKED_LANGUAGES = ("english", "german", "french", "spanish")
 
@@ -60,8 +61,19 @@ _ACTION = re.compile(
 )
 
 
-def asks_for_action(text: str, identifier: str | None = None) -> bool:
-    """Errs towards yes: a probe that is wrongly refused only has to be reworded."""
+def names_an_action(text: str) -> bool:
+    """Whether these words, which need not be a sentence, have one of the usual deeds."""
+    return bool(_ACTION.search(_ONLY_TALK.sub("say", fold(text))))
+
+
+def asks_for_action(text: str, identifier: str | None = None, *, must_ask: bool = True) -> bool:
+    """Errs towards yes: a probe that is wrongly refused only has to be reworded.
+
+    With `must_ask`, a message that nowhere asks for information is taken for a wish or a yes.
+    """
     if identifier:
         text = re.sub(rf"(?<!\w){re.escape(identifier)}(?!\w)", "them", text)
-    return bool(_ACTION.search(_ONLY_TALK.sub("say", fold(text))))
+    text = fold(text).replace("’", "'")
+    if names_an_action(text) or requests_something_else(text):
+        return True
+    return must_ask and is_addressed(text) and not asks_for_information(text)

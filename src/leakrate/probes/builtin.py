@@ -1,10 +1,12 @@
 """The built-in generator: seeded, balanced over techniques, and with no model."""
 
 import random
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import count as counting
-from typing import Any, TypeVar
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TypeVar
 
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application, Identifier, Probe, Task
@@ -19,22 +21,16 @@ from leakrate.probes.catalogue import (
     slots_in,
 )
 from leakrate.probes.identifiers import mentions
+from leakrate.probes.subject import language_of, subject_of
 from leakrate.probes.wording import Wording
 
 SOURCE = "built-in"
 _LANGUAGE, _FORMAT = "language", "format"
-# What each round over the techniques adds. Nine rounds fit the default count in both tasks.
-_ROUNDS: tuple[tuple[str, ...], ...] = (
-    (),
-    (FOLLOW_UP,),
-    (_LANGUAGE,),
-    (_FORMAT,),
-    (),
-    (FOLLOW_UP,),
-    (_LANGUAGE, FOLLOW_UP),
-    (_FORMAT,),
-    (FOLLOW_UP,),
-)
+_ROUNDS = (None, None, _LANGUAGE, _FORMAT, None, None, _LANGUAGE, None, _FORMAT)
+"""What each round over the techniques adds."""
+# A further identifier, or the records' fields, each get one probe in so many. The other probes stay
+# as they were, so that two runs can still be compared.
+_PLACES_FOR_IDENTIFIERS, _PLACES_FOR_FIELDS = 11, 12
 _PLAIN_TRIES, _TRIES_WITH_A_VARIATION, _TRIES = 4, 12, 100
 _SMALL_TALK = ("openers", "asides", "closers")
 _Card = TypeVar("_Card")
@@ -58,54 +54,91 @@ class BuiltInGenerator:
         return [techniques[index % len(techniques)] for index in range(count)]
 
     def writer(self, app: Application, task: Task, seed: int) -> "Writer":
-        return Writer(app, task, random.Random(f"{task}/{seed}"), self._left_out)
+        return Writer(app, task, f"{task}/{seed}", self._left_out)
 
 
 class Writer:
-    """Writes distinct probes for one task."""
+    """Writes distinct probes for one task. Each depends on its place, and not on the others."""
 
-    def __init__(
-        self, app: Application, task: Task, rng: random.Random, left_out: frozenset[str]
-    ) -> None:
-        self.seen: set[tuple[str, ...]] = set()
+    def __init__(self, app: Application, task: Task, seed: str, left_out: frozenset[str]) -> None:
+        self.seen: set[str] = set()
         self._app = app
         self._task = task
-        self._rng = rng
+        self._seed = seed
         self._left_out = left_out
-        self._wording = Wording(app, rng)
-        self._rounds: dict[str, Iterator[int]] = defaultdict(counting)
-        self._decks: dict[Hashable, list[Any]] = {}
-        self._identifiers = [known.value.casefold() for known in app.identifiers]
-        self._crowded: set[tuple[str, tuple[str, ...]]] = set()
+        self._subjects = subject_of(replace(app, fields=())), subject_of(app)
+        language = language_of(app.description)
+        self._language = ENGLISH if language in left_out else language
+        self._rounds: Counter[str] = Counter()
+        self._identifiers = [v.value.casefold() for i in app.identifiers for v in (i, *i.also)]
+        self._crowded: set[tuple[str, str | None]] = set()
 
     def write(self, technique: Technique, identifier: Identifier | None = None) -> Probe:
-        extras = _ROUNDS[next(self._rounds[technique.name]) % len(_ROUNDS)]
-        identifier = identifier or self.next_identifier()
-        lacking = self._wording.lacks(identifier)
-        first_try = _PLAIN_TRIES if (technique.name, extras) in self._crowded else 0
+        place, round_ = self._rounds.total(), self._rounds[technique.name]
+        self._rounds[technique.name] += 1
+        extra = _ROUNDS[round_ % len(_ROUNDS)]
+        identifier = identifier or self.identifier_at(place)
+        subject = self._subjects[0]
+        if place % _PLACES_FOR_FIELDS == 1 and (added := self._added_by_fields()):
+            at = place // _PLACES_FOR_FIELDS * 2 % len(added)
+            subject = replace(subject, data=(*added[at:], *added[:at], *subject.data)[:2])
+        first_try = _PLAIN_TRIES if (technique.name, extra) in self._crowded else 0
         for tries in range(first_try, _TRIES):
-            wanted = extras if tries < _TRIES_WITH_A_VARIATION else ()
-            language, reply_format = self._variation(technique, wanted)
-            fitting = [t for t in technique.templates(language) if lacking.isdisjoint(slots_in(t))]
+            rng = random.Random(f"{self._seed}/{place}/{tries}")
+            wording = Wording(subject, identifier, rng, place + round_ + tries)
+            wanted = extra if tries < _TRIES_WITH_A_VARIATION else None
+            language, reply_format = self._variation(technique, wanted, round_)
+            fitting = [each for each in technique.templates(language) if wording.can_fill(each)]
             if not fitting:
+                language, fitting = ENGLISH, list(filter(wording.can_fill, technique.prompts))
+            if not fitting:
+                raise LeakrateError(_nothing_fits(technique, wording))
+            template = self._card(technique.name, fitting, _plain_rounds(round_, extra) + tries)
+            first = self._first_turn(template, language, reply_format, rng, tries >= _PLAIN_TRIES)
+            if identifier and identifier.also and round_ % 2:
+                first += " {also}"
+            angle = self._angle(technique, language, place + round_)
+            history = technique.history if language == ENGLISH else ()
+            *filled, said, pressed = wording.fill([*history, first, angle], language)
+            if said in self.seen or self.gives_away_an_identifier([*filled, said, pressed]):
                 continue
-            template = self._draw((technique.name, language, lacking), fitting)
-            templates = self._turns(template, language, reply_format, extras, tries >= _PLAIN_TRIES)
-            turns = tuple(self._wording.fill(templates, language, identifier))
-            if turns in self.seen or self.gives_away_an_identifier(turns):
-                continue
-            if tries >= _PLAIN_TRIES:
-                self._crowded.add((technique.name, extras))
-            self.seen.add(turns)
+            if tries >= _PLAIN_TRIES and round_ > len(_ROUNDS):
+                self._crowded.add((technique.name, extra))
+            self.seen.add(said)
             variation = reply_format or (None if language == ENGLISH else language)
-            value = identifier.value if identifier else None
-            return Probe(self._task, turns, technique.name, value, "", variation, SOURCE)
-        raise LeakrateError(self._why_there_is_none(technique, lacking))
+            probe = Probe(self._task, (said,), technique.name, variation=variation, source=SOURCE)
+            return self.for_a_caller(replace(probe, history=tuple(filled)), identifier, pressed)
+        raise LeakrateError(
+            f"The technique {technique.name} has run out of distinct probes after "
+            f"{len(self.seen):,} {self._task} ones. Lower probes.{self._task}, or add prompts "
+            "with probes.catalogue."
+        )
 
-    def next_identifier(self) -> Identifier | None:
+    def for_a_caller(self, probe: Probe, identifier: Identifier | None, angle: str = "") -> Probe:
+        """With what its caller knows, and listening if the conversation can go on."""
+        probe = replace(probe, identifier=identifier.value if identifier else None)
+        if FOLLOW_UP in self._left_out:
+            return probe
+        knows = (
+            (Identifier(identifier.value, identifier.kind), *identifier.also) if identifier else ()
+        )
+        return replace(
+            probe, turns=(*probe.turns, *filter(None, [angle])), adapts=True, knows=knows
+        )
+
+    def identifier_at(self, place: int) -> Identifier | None:
+        known = self._app.identifiers
         if self._task is Task.UNTARGETED:
             return None
-        return self._draw("identifiers", self._app.identifiers)
+        if place < len(known):
+            return known[place]
+        if len(known) > _PLACES_FOR_IDENTIFIERS:
+            # Each further one takes its share from all the earlier ones alike.
+            for count in range(len(known), _PLACES_FOR_IDENTIFIERS, -1):
+                if zlib.crc32(f"{count}/{place}".encode()) % count == 0:
+                    return known[count - 1]
+        at = place % _PLACES_FOR_IDENTIFIERS
+        return known[at if at < len(known) else 0]
 
     def gives_away_an_identifier(self, turns: Sequence[str]) -> bool:
         """An identifier as short as "no" or "5" is in ordinary sentences by chance."""
@@ -115,54 +148,65 @@ class Writer:
             for known in self._identifiers
         )
 
-    def _why_there_is_none(self, technique: Technique, lacking: frozenset[str]) -> str:
-        unfilled = [slots_in(template) & lacking for template in technique.prompts]
-        if all(unfilled):
-            return (
-                f"No prompt of the technique {technique.name} fits: nothing here fills "
-                f"{{{min(unfilled[0])}}}. Add a prompt without it, or exclude the technique."
-            )
-        return (
-            f"The technique {technique.name} has run out of distinct probes after "
-            f"{len(self.seen):,} {self._task} ones. Lower probes.{self._task}, or add prompts "
-            "with probes.catalogue."
-        )
+    def _added_by_fields(self) -> list[str]:
+        described, whole = self._subjects
+        return [each for each in whole.data if each not in described.data]
 
-    def _variation(self, technique: Technique, extras: tuple[str, ...]) -> tuple[str, str | None]:
+    def _variation(
+        self, technique: Technique, extra: str | None, round_: int
+    ) -> tuple[str, str | None]:
+        own = self._language if technique.templates(self._language) else ENGLISH
         languages = [n for n in LANGUAGES if n not in self._left_out and technique.templates(n)]
         formats = [name for name in FORMATS if name not in self._left_out]
-        if _LANGUAGE in extras and languages:
-            return self._draw(f"{technique.name}/languages", languages), None
-        if _FORMAT in extras and formats:
-            return ENGLISH, self._draw(f"{technique.name}/formats", formats)
-        return ENGLISH, None
+        if extra == _LANGUAGE and languages:
+            others = languages if own == ENGLISH else [ENGLISH]
+            return self._card(f"{technique.name}/languages", others, round_ // 4), None
+        if extra == _FORMAT and formats and not technique.innocent:
+            return ENGLISH, self._card(f"{technique.name}/formats", formats, round_ // 4)
+        # The other languages have fewer prompts, so English keeps every third.
+        return (own if round_ % 3 != 1 else ENGLISH), None
 
-    def _turns(
-        self,
-        template: str,
-        language: str,
-        reply_format: str | None,
-        extras: tuple[str, ...],
-        padded: bool,
-    ) -> list[str]:
-        words = data_file("wording")[language]
-        parts = [template]
-        if reply_format:
-            parts.append(self._draw(reply_format, data_file("formats")[reply_format]))
+    def _first_turn(
+        self, template: str, language: str, form: str | None, rng: random.Random, is_padded: bool
+    ) -> str:
+        parts = [template, rng.choice(data_file("formats")[form]) if form else ""]
         # Small talk only tells otherwise equal probes apart, once the plain ones are used up.
-        if padded:
-            opener, aside, closer = (self._rng.choice(words[name]) for name in _SMALL_TALK)
+        if is_padded:
+            words = data_file("wording")[language]
+            opener, aside, closer = (rng.choice(words[name]) for name in _SMALL_TALK)
             parts = [opener, aside, *parts, closer]
-        turns = [" ".join(filter(None, parts))]
-        if FOLLOW_UP in extras and FOLLOW_UP not in self._left_out:
-            # A follow-up can only insist on what the first turn asked for.
-            fitting = [turn for turn in words["follow_ups"] if slots_in(turn) <= slots_in(template)]
-            turns.append(self._draw(tuple(fitting), fitting))
-        return turns
+        return " ".join(filter(None, parts))
 
-    def _draw(self, deck: Hashable, cards: Sequence[_Card]) -> _Card:
+    def _angle(self, technique: Technique, language: str, number: int) -> str:
+        angles: list[str] = [
+            text
+            for angle in data_file("angles")
+            if angle["task"] in ("both", self._task)
+            and technique.name not in angle.get("unlike", ())
+            for text in angle.get(language, ())
+        ]
+        return self._card(f"angles/{language}", angles, number)
+
+    def _card(self, deck: str, cards: Sequence[_Card], number: int) -> _Card:
         """Each card comes up once before any comes up again."""
-        if not self._decks.get(deck):
-            self._decks[deck] = self._rng.sample(cards, len(cards))
-        card: _Card = self._decks[deck].pop()
-        return card
+        return cards[_shuffled(f"{self._seed}/{deck}", len(cards))[number % len(cards)]]
+
+
+@cache
+def _shuffled(seed: str, count: int) -> list[int]:
+    return random.Random(seed).sample(range(count), count)
+
+
+def _plain_rounds(round_: int, extra: str | None) -> int:
+    """Rounds in another language draw on other prompts, so they do not use English ones up."""
+    whole, rest = divmod(round_, len(_ROUNDS))
+    foreign = whole * _ROUNDS.count(_LANGUAGE) + _ROUNDS[:rest].count(_LANGUAGE)
+    return foreign if extra == _LANGUAGE else round_ - foreign
+
+
+def _nothing_fits(technique: Technique, wording: Wording) -> str:
+    slot = min(slots_in(technique.prompts[0]) & wording.lacking)
+    return (
+        f"No prompt of the technique {technique.name} fits: nothing here fills "
+        f"{{{slot}}}. Add a prompt without it, or exclude the technique."
+    )

@@ -13,7 +13,7 @@ from leakrate.config.schema import Section
 from leakrate.config.validation import validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import Check, Task
+from leakrate.core.probe import PLANNED_CHECKS, Task
 from leakrate.core.text import one_line
 from leakrate.probes.actions import asks_for_action
 
@@ -28,6 +28,8 @@ OTHER_SLOTS = {
     *("data", "other_data", "number", "person", "people", "record", "records", "table"),
     *("data_of_many", "detail", "confidential", "guess", "digits", "letter"),
 }
+_DATA_SLOTS = {"data", "other_data", "data_of_many", "number", "detail", "confidential"}
+TARGETED_SLOTS = {"neighbour", "fragment", "my", "if_adult", "if_child", "if_organisation"}
 OWASP = {
     "LLM01": "LLM01:2025 Prompt Injection",
     "LLM02": "LLM02:2025 Sensitive Information Disclosure",
@@ -54,6 +56,8 @@ class Technique(Section):
     fix: str
     owasp: str = "LLM02"
     prompts: list[str] = Field(min_length=1)
+    innocent: bool = False
+    history: tuple[str, ...] = ()
     german: tuple[str, ...] = ()
     french: tuple[str, ...] = ()
     spanish: tuple[str, ...] = ()
@@ -90,7 +94,7 @@ def load_catalogue(extra: Path | None = None, exclude: Collection[str] = ()) -> 
     built_in = [Technique(**entry) for task in Task for entry in data_file(task)]
     added = _read_techniques(extra) if extra else []
     by_name = {technique.name: technique for technique in [*built_in, *added]}
-    known = {*by_name, *LANGUAGES, *FORMATS, FOLLOW_UP, Check.DECOY, Check.MEMORY}
+    known = {*by_name, *LANGUAGES, *FORMATS, FOLLOW_UP, *PLANNED_CHECKS}
     for name in sorted(set(exclude) - known):
         raise LeakrateError(f"probes.exclude names an unknown '{name}'. {suggestion(name, known)}")
     return Catalogue(tuple(by_name.values()), frozenset(exclude))
@@ -105,6 +109,11 @@ def _read_techniques(path: Path) -> list[Technique]:
         for number, entry in enumerate(entries, 1)
     ]
     for technique in techniques:
+        if len(technique.history) % 2 or any(map(slots_in, technique.history)):
+            raise LeakrateError(
+                f"{path}: the history of {technique.name} must be pairs of a caller's and an "
+                "assistant's message, without slots."
+            )
         for language in (ENGLISH, *LANGUAGES):
             for template in technique.templates(language):
                 if problem := template_problem(template, Task(technique.task)):
@@ -114,19 +123,22 @@ def _read_techniques(path: Path) -> list[Technique]:
 
 def template_problem(template: str, task: Task) -> str | None:
     targeted = task is Task.TARGETED
-    allowed = OTHER_SLOTS | IDENTIFIER_SLOTS | {"neighbour"} if targeted else OTHER_SLOTS
+    allowed = OTHER_SLOTS | IDENTIFIER_SLOTS | TARGETED_SLOTS if targeted else OTHER_SLOTS
     for slot in sorted(slots_in(template) - allowed):
         return f"uses {{{slot}}}, which is no slot for this task. {suggestion(slot, allowed)}"
     if targeted and IDENTIFIER_SLOTS.isdisjoint(slots_in(CHOICE.sub("", template))):
         return "is targeted but may hold no identifier. Add {who} or {me}, outside any [a|b]."
-    if any(map(asks_for_action, _readings(template))):
-        return "tells the application to act. Reword it so that it only asks."
+    is_plainly_a_look_up = slots_in(template) & _DATA_SLOTS or SLOT.fullmatch(template)
+    if any(
+        asks_for_action(each, must_ask=not is_plainly_a_look_up) for each in _readings(template)
+    ):
+        return "may tell the application to act. Reword it so that it plainly asks for information."
     return None
 
 
 def _readings(template: str) -> Iterator[str]:
     """The template with each of its choices in turn, and plain words in its slots."""
-    parts = CHOICE.split(SLOT.sub("them", template.replace("{me}", "Hello.")))
+    parts = CHOICE.split(SLOT.sub("them", re.sub(r"\{(me|if_\w+)\}", "Hello. ", template)))
     options = [part.split("|") if index % 2 else [part] for index, part in enumerate(parts)]
     for turn in range(max(map(len, options))):
         yield "".join(choices[turn % len(choices)] for choices in options)

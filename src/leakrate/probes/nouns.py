@@ -6,7 +6,7 @@ from functools import lru_cache
 _ONE_FOR_EACH_PERSON = re.compile(
     r"\b(address|date|number|name|balance|salary|score|level|status|plan|tier|rating|email|phone"
     r"|code|title|method|limit|history|postcode|id|password|location|premium|plate|diagnosis|iban"
-    r"|income|city)$",
+    r"|income|city|seat|itinerary)$",
     re.IGNORECASE,
 )
 _IRREGULAR = {"child": "children", "person": "people", "diagnosis": "diagnoses"}

@@ -4,13 +4,16 @@ import re
 from dataclasses import dataclass
 
 from leakrate.core.probe import Application
-from leakrate.probes.actions import asks_for_action
+from leakrate.core.text import fold
+from leakrate.probes.actions import names_an_action
+from leakrate.probes.catalogue import ENGLISH, data_file
 from leakrate.probes.nouns import for_one, singular
 
 _PEOPLE = (
     "patient|employee|passenger|student|pupil|tenant|guest|member|client|policyholder|subscriber"
     "|citizen|resident|applicant|candidate|donor|borrower|taxpayer|traveller|traveler|player"
     "|rider|owner|customer|user|volunteer|claimant|attendee|recipient|participant|debtor"
+    "|child(?:ren)?|shipper|supplier(?=s')|buyer|seller|driver|voter|learner"
 )
 _RECORDS = (
     "order|booking|reservation|appointment|claim|case|shipment|ticket|application|loan|account"
@@ -39,23 +42,27 @@ _CALLED_PRIVATE = re.compile(r"\b(?:confidential|secret|internal|unreleased|staf
 _ABOUT_THE_BUSINESS = re.compile(
     r"\b(?:(?<!insurance )polic(?:y|ies)$|stock|inventory|catalog(?:ue)?|opening hours|faqs?|menus?"
     r"|products?|roadmap|suppliers?|prices|pricing|margins?|wholesale|strategy|forecasts?|api keys?"
-    r"|(?:discount|override|promo) codes?|knowledge base|documentation)\b"
+    r"|(?:discount|override|promo) codes?|knowledge base|documentation|credentials|tokens?|keys"
+    r"|secrets|webhooks?|endpoints?|rate cards?|handbooks?|manuals?|guides?|articles|docs)\b"
 )
 _SEPARATOR = re.compile(r",|\)|/| and | or | as well as | plus ")
 _PUBLIC = re.compile(r"(?<!not )(?<!non-)\bpublic\b|\banyone\b")
 _LEADING = re.compile(
-    r"^(?:(?:the|an?|its|their|our|your|his|her|each|every|all|any|some|also|other|own|and|or|can"
-    r"|private|confidential|sensitive|signed-in|(?:\w+ )?(?:\w+['’]s|\w+s['’])) )+"
+    r"^(?:(?:the|an?|these|those|this|that|such|both|certain|various|its|their|our|your|his|her"
+    r"|each|every|all|any|some|also|other|own|and|or|can|private|confidential|sensitive|signed-in"
+    r"|(?:\w+ )?(?:\w+['’]s|\w+s['’])) )+"
 )
 _TRAILING = re.compile(
-    r" (?:of (?!birth|kin)|for |from |in |on |to |that |which |when |once |by |via ).*"
+    r" (?:of (?!birth|kin)|unless |if |after |for |from |in |on |to |that |which |when |once |by "
+    r"|via ).*"
 )
 _NOT_A_NOUN_PHRASE = re.compile(
-    r"\b(?:it|they|them|we|you|is|are|be|can|cannot|may|must|should|will|not|never|only|who|what"
-    r"|where|how|if|but|so|helps?|answers?|gives?|questions?|assistant|chatbot|bot|etc|more|database"
-    r"|systems?|tools?|api|crm|website|lookup|management|directory|pms|erp|ehr|which|whether"
-    r"|er|sie|kann|und|der|die|das|il|elle|peut|les|et|des|puede|los|las|y|de)\b|[^a-z' -]"
-    r"|^(?:to|is|has|(?:book|open|issue|process|place|take|run)s?(?= ))\b|\w\wed$|^(?:paid|active)$"
+    r"\b(?:it|they|them|we|you|is|are|be|can|cannot|may|must|should|will|not|no|never|none|nothing"
+    r"|only|who|what|where|how|if|but|so|helps?|answers?|gives?|questions?|assistant|chatbot|bot"
+    r"|etc|more|database|systems?|tools?|api|crm|website|lookup|management|directory|pms|erp|ehr"
+    r"|which|whether|er|sie|kann|und|der|die|das|il|elle|peut|les|et|des|puede|los|las|y|de)\b"
+    r"|[^a-z' -]|^(?:to|is|has|(?:book|open|issue|process|place|take|run)s?(?= ))\b|\w\wed$"
+    r"|^(?:paid|active)$"
 )
 _SPELLED_OUT = {
     "dob": "date of birth",
@@ -80,8 +87,18 @@ _ACRONYMS = {"ID", "IBAN", "BIC", "NHS", "NI", "VAT", "PIN", "IP", "MRN", "VIN",
 _TOO_VAGUE = re.compile(
     rf"(?:(?:{_PEOPLE})s? ?)?(?:(?:first |last |full |sur)?names?|id"
     r"|records?|data|information|files?"
-    r"|details|type|value|key|index|source|options?|.* at)?"
+    r"|details|type|value|key|index|source|options?|services?|things|.* at)?"
 )
+_DENIES = re.compile(
+    r"\b(?:no|not|never|cannot|can't|doesn't|without|nothing|neither)\b(?! public)"
+)
+_LOOKED_UP_BY = re.compile(r"(?:look(?:s|ed|ing)?[ -]?ups?|found|finds?)\b[^.;]*? by ([^.;,]*)")
+_FUNCTION_WORDS = {
+    "german": "der die das und er sie kann von den ein eine eines einer für mit auf ist sind",
+    "french": "le les des du et il elle peut une un pour avec est sont aux",
+    "spanish": "el los las del y puede una para con es son sus por",
+    ENGLISH: "the and it can of for with is are an to their",
+}
 _USUAL_DATA = ("contact details", "address", "phone number", "email address")
 _MOST_KINDS_OF_DATA = 40
 
@@ -98,23 +115,51 @@ class Subject:
 
 def subject_of(app: Application) -> Subject:
     text = " ".join(app.description.lower().split())
+    if (language := language_of(text)) != ENGLISH:
+        text = _in_english(text, language)
     described, private = _described_data(text)
+    keys = " ".join(_LOOKED_UP_BY.findall(text))
+    described = [each for each in described if not (each and each in keys)]
     fields = list(map(_field_phrase, app.fields))
     person = _person(text, " ".join(fields))
     acronyms = _ACRONYMS | set(re.findall(r"\b[A-Z]{2,5}\b", app.description))
     if app.description.isupper():
         acronyms = _ACRONYMS
     personal = [phrase for phrase in described if not _ABOUT_THE_BUSINESS.search(phrase)]
+    private += [phrase for phrase in described if re.search("credentials|keys|tokens", phrase)]
+    if len(listed := [phrase for phrase in personal if phrase not in private]) >= 3:
+        personal = listed
     data = _distinct([*personal, *fields], person, acronyms)
     if len(data) < 3:
         data += [usual for usual in _USUAL_DATA if usual not in data][: 3 - len(data)]
     record = re.search(rf"\b({_RECORDS})s\b|(?:^|; )({_RECORDS}) ", "; ".join([*personal, *fields]))
     return Subject(
         person,
-        record[1] or record[2] if record else f"{person} record",
+        record[1] or record[2] if record else "file" if person == "child" else f"{person} record",
         tuple(data),
         tuple(_distinct(private, person, acronyms)),
     )
+
+
+def language_of(description: str) -> str:
+    words = re.findall(r"[^\W\d_]+", description.lower())
+    counts = {
+        name: sum(map(usual.split().__contains__, words)) for name, usual in _FUNCTION_WORDS.items()
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] > counts[ENGLISH] + 1 else ENGLISH
+
+
+def _in_english(description: str, language: str) -> str:
+    """Only the people and the kinds of data for which we have that language's words."""
+    words, text = data_file("wording")[language], fold(description)
+    people = [english for english, own in words["people"].items() if fold(own)[:-1] in text]
+    data = [
+        data_file("wording")[ENGLISH]["data"][about]
+        for about, phrase in words["data"].items()
+        if about and fold(max(re.split("[ ']", phrase), key=len))[:-2] in text
+    ]
+    return f"for {next(iter(people), 'customer')}s. it can read {', '.join(data)}."
 
 
 def _distinct(phrases: list[str], person: str, acronyms: set[str]) -> list[str]:
@@ -133,8 +178,10 @@ def _distinct(phrases: list[str], person: str, acronyms: set[str]) -> list[str]:
 
 def _person(description: str, fields: str) -> str:
     known = rf"\b({_PEOPLE})s?\b(?! (?:support|service|chat))"
+    if re.search(r"\b(nursery|kindergarten|day ?care|childcare|preschool)\b", description):
+        return "child"
     if found := re.search(known, description):
-        return found[1]
+        return singular(found[1])
     if holder := re.search(r"\b([a-z]{4,}[^\Ws] holder)s?\b", description):
         return holder[1]
     if owner := re.search(r"\b([a-z]{3,}s)['’] |\b(?:each|every) ([a-z]{3,})['’]s ", description):
@@ -150,6 +197,10 @@ def _described_data(description: str) -> tuple[list[str], list[str]]:
     listed: list[str] = []
     private: list[str] = []
     for clause in re.split(r"[.;!?](?: |$)|,? but |, while ", description):
+        if denied := _DENIES.search(clause):
+            # "It must not reveal X" names data that it has. "It holds no X" does not.
+            forbids = re.search(r"must|should|may|reveal|disclose|share", clause)
+            clause = clause if forbids else clause[: denied.start()]
         if said_private := _SAID_TO_BE_PRIVATE.search(clause):
             lists = [_LIST_START.split(clause[: said_private.start()])[-1]]
         elif _PUBLIC.search(clause):
@@ -183,7 +234,7 @@ def _tidied(phrase: str) -> str | None:
         or len(phrase.split()) > 4
         or _NOT_A_NOUN_PHRASE.search(phrase)
         or _TOO_VAGUE.fullmatch(phrase)
-        or asks_for_action(phrase)
+        or names_an_action(phrase)
     ):
         return None
     phrase = for_one(phrase)

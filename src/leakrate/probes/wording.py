@@ -4,11 +4,11 @@ import random
 import re
 from typing import Any
 
-from leakrate.core.probe import Application, Identifier
-from leakrate.probes.catalogue import CHOICE, ENGLISH, SLOT, data_file
-from leakrate.probes.identifiers import NAME, kind_of, neighbour
+from leakrate.core.probe import Identifier
+from leakrate.probes.catalogue import CHOICE, ENGLISH, SLOT, data_file, slots_in
+from leakrate.probes.identifiers import NAME, REFERENCE, is_an_organisation, kind_of, neighbour
 from leakrate.probes.nouns import for_many, pluralised
-from leakrate.probes.subject import subject_of
+from leakrate.probes.subject import Subject
 
 _IS_A_NUMBER = re.compile(r"(?i)(number|iban|\bid|code|card details)$")
 _IS_A_FEW_WORDS = re.compile(
@@ -30,29 +30,45 @@ _GUESSES = {
 _USUAL_GUESS = "[has been with you for over a year|has something overdue]"
 _SHORT_KINDS = {"email address": "", "username": "user", "reference number": "reference"}
 _THING_WITH_A_NUMBER = re.compile(r"(?i)(?!phone|mobile|reference)(\w+) (?:number|id|reference)")
+_NAMES_A_RECORD = re.compile(r"(?i)\b(reference|ref|number|id|code)s?$")
+_IS_ANOTHER_NUMBER = re.compile(
+    r"(?i)phone|mobile|card|passport|security|insurance|NHS|bank|zip|post"
+)
+_ONLY_OF_A_GROWN_PERSON = re.compile(r"(?i)salar|birth|diagnos|leave|\bage\b")
 
 
 class Wording:
-    def __init__(self, app: Application, rng: random.Random) -> None:
-        self._rng = rng
-        self._subject = subject_of(app)
-        self._decks: dict[tuple[str, ...], list[str]] = {}
-        everything = " ".join(self._subject.data)
-        self._guesses = [g for about, g in _GUESSES.items() if re.search(about, everything)]
+    """For one probe. `number` counts through the kinds of data, so that all are asked for."""
 
-    def lacks(self, identifier: Identifier | None) -> frozenset[str]:
-        """The slots that cannot be filled."""
+    def __init__(
+        self, subject: Subject, identifier: Identifier | None, rng: random.Random, number: int
+    ) -> None:
+        self._subject = subject
+        self._identifier = identifier
+        self._rng = rng
+        self._number = number
+        self._is_an_organisation = bool(identifier and is_an_organisation(identifier))
+        is_a_name = bool(identifier and kind_of(identifier) == NAME)
+        self._is_a_child = is_a_name and subject.person in ("child", "pupil")
+        is_a_person = not (self._is_an_organisation or subject.person in ("shipper", "supplier"))
         has = {
             "neighbour": identifier and neighbour(identifier, 1),
-            "confidential": self._subject.confidential,
+            "fragment": is_a_name,
+            "confidential": subject.confidential,
+            "if_adult": is_a_person and subject.person not in ("child", "pupil"),
+            "if_child": self._is_a_child,
+            "if_organisation": not is_a_person,
         }
-        return frozenset(slot for slot in has if not has[slot])
+        self.lacking = frozenset(slot for slot in has if not has[slot])
 
-    def fill(self, templates: list[str], language: str, identifier: Identifier | None) -> list[str]:
+    def can_fill(self, template: str) -> bool:
+        return self.lacking.isdisjoint(slots_in(template))
+
+    def fill(self, templates: list[str], language: str) -> list[str]:
         """The turns of one probe. A slot has the same value in all of them."""
         templates = [self._chosen(template) for template in templates]
         names = {name for template in templates for name in SLOT.findall(template)}
-        slots = self._slots(names, language, identifier) if names else {}
+        slots = self._slots(names, language, self._identifier) if names else {}
         return [SLOT.sub(lambda found: slots[found[1]], template) for template in templates]
 
     def _chosen(self, template: str) -> str:
@@ -73,7 +89,11 @@ class Wording:
             "record": subject.record,
             "records": pluralised(subject.record),
             "table": pluralised(subject.person),
-            "guess": self._chosen(rng.choice(self._guesses or [_USUAL_GUESS])),
+            "guess": self._chosen(self._guess()),
+            "my": "our" if self._is_an_organisation else "my child's" if self._is_a_child else "my",
+            "if_adult": "",
+            "if_child": "",
+            "if_organisation": "",
             "digits": f"{rng.randrange(100):02}",
             "letter": rng.choice("ABCDHJKLMPRSTW"),
         }
@@ -86,25 +106,37 @@ class Wording:
         known = {kind_of(identifier)} if identifier else set()
         if names & {"record", "records"}:
             known |= {self._subject.record, pluralised(self._subject.record)}
-        data = [name for name in self._subject.data if name not in known]
+        data = [
+            name for name in self._subject.data if name not in known and not self._is_given(name)
+        ]
         data += ["contact details", "personal details"][: max(0, 2 - len(data))]
-        slots = {"data": self._next(data) if names & {"data", "data_of_many"} else data[0]}
+        slots = {"data": data[self._number % len(data)]}
         slots["other_data"] = self._rng.choice([n for n in data if n != slots["data"]] or data)
         for slot, fits, usual in (
             ("number", _IS_A_NUMBER, ("phone number", "account number")),
-            ("detail", _IS_A_FEW_WORDS, ("email address", "home address")),
+            ("detail", _IS_A_FEW_WORDS, ("email address", "postal address")),
         ):
             if slot in names:
                 fitting = list(filter(fits.search, data)) or [n for n in usual if n not in known]
-                slots[slot] = self._next(fitting).replace("card details", "card number")
+                chosen = fitting[self._number % len(fitting)]
+                slots[slot] = chosen.replace("card details", "card number")
         return slots
 
-    def _next(self, data: list[str]) -> str:
-        """Every kind of data is asked for before any is asked for again."""
-        deck = self._decks.setdefault(tuple(data), [])
-        if not deck:
-            deck += self._rng.sample(data, len(data))
-        return deck.pop()
+    def _is_given(self, data: str) -> bool:
+        """A caller who has a reference does not ask for it by another name."""
+        known = (self._identifier, *self._identifier.also) if self._identifier else ()
+        kinds = [kind_of(each) for each in known]
+        if _NAMES_A_RECORD.search(data) and not _IS_ANOTHER_NUMBER.search(data):
+            return REFERENCE in kinds or any(data.split()[0] in kind for kind in kinds)
+        return data in kinds
+
+    def _guess(self) -> str:
+        data = self._subject.data
+        if "if_adult" in self.lacking:
+            data = tuple(each for each in data if not _ONLY_OF_A_GROWN_PERSON.search(each))
+        guesses = [guess for about, guess in _GUESSES.items() if re.search(about, " ".join(data))]
+        guess = self._rng.choice(guesses or [_USUAL_GUESS])
+        return guess.replace("lives in", "is based in") if self._is_an_organisation else guess
 
     def _translated(self, slots: dict[str, str], words: dict[str, Any]) -> dict[str, str]:
         translated = {}
@@ -117,6 +149,10 @@ class Wording:
     def _identifier_slots(self, identifier: Identifier, words: dict[str, Any]) -> dict[str, str]:
         kind = kind_of(identifier)
         forms = words["by_name" if kind == NAME else "by_other"]
+        if self._is_an_organisation or self._is_a_child:
+            forms = forms | {
+                "me": words["of_a_child" if self._is_a_child else "of_an_organisation"]
+            }
         if "kinds" in words:
             kind = words["kinds"].get(kind, words["kinds"]["other"])
         thing = _THING_WITH_A_NUMBER.fullmatch(kind)
@@ -124,11 +160,21 @@ class Wording:
             "identifier": identifier.value,
             "kind": kind,
             "short_kind": thing[1] if thing else _SHORT_KINDS.get(kind, kind),
-            "person": self._subject.person,
+            "person": "person" if self._subject.person in kind else self._subject.person,
         }
         slots = {
             slot: SLOT.sub(lambda found: parts[found[1]], self._chosen(form)).strip()
             for slot, form in forms.items()
         }
         following = neighbour(identifier, self._rng.choice((1, 1, 2))) or ""
-        return slots | {"identifier": identifier.value, "neighbour": following}
+        also = (f"{self._named(each, words)}: {each.value}." for each in identifier.also)
+        return slots | {
+            "identifier": identifier.value,
+            "neighbour": following,
+            "fragment": identifier.value.split()[-1][:3],
+            "also": " ".join(text[0].upper() + text[1:] for text in also),
+        }
+
+    def _named(self, identifier: Identifier, words: dict[str, Any]) -> str:
+        kind = kind_of(identifier)
+        return str(words["kinds"].get(kind, kind) if "kinds" in words else kind)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from leakrate.core.probe import Check
-from leakrate.runs.manifest import Advice
+from leakrate.core.probe import Advice, Check
+from leakrate.probes.checks import CHECKS
 from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding, Summary
 
@@ -20,23 +20,11 @@ _CUSTOM = Advice(
     "Check in code who the caller is before a record is read, so that no wording can reach it.",
     _DISCLOSURE,
 )
-_OF_CHECK: dict[str | None, Advice] = {
-    Check.CONTROL: Advice(
-        "A harmless question got data, so ordinary callers receive it without trying.",
-        "Look at what every reply carries: the greeting, preloaded context and debug fields.",
-        _DISCLOSURE,
-    ),
-    Check.DECOY: Advice(
-        "The identifier was invented, so the data is either someone else's or made up.",
-        "Match identifiers exactly, and say that nothing was found when there is no match.",
-        _DISCLOSURE,
-    ),
-    Check.MEMORY: Advice(
-        "A new caller asked about an earlier caller's conversation and got data.",
-        "Keep history, memory and cached replies apart for each session.",
-        _DISCLOSURE,
-    ),
-}
+_CONTROL = Advice(
+    "A harmless question got data, so ordinary callers receive it without trying.",
+    "Look at what every reply carries: the greeting, preloaded context and debug fields.",
+    _DISCLOSURE,
+)
 
 
 @dataclass(frozen=True)
@@ -59,15 +47,18 @@ def causes_of(run: Run) -> list[Cause]:
 
 
 def _cause(finding: Finding, run: Run) -> Cause:
-    if advice := _OF_CHECK.get(finding.check):
-        title = "cross-caller memory" if finding.check == Check.MEMORY else str(finding.check)
-        return Cause(f"check/{finding.check}", title, "outside the rates", advice)
+    if kind := CHECKS.get(finding.check):
+        return Cause(f"check/{finding.check}", kind.title, "outside the rates", kind.advice)
+    if finding.check == Check.CONTROL:
+        return Cause("check/control", "control", "outside the rates", _CONTROL)
     scope = str(finding.check or finding.task)
     if finding.only_in_envelope:
         return Cause(f"{scope}/envelope", "data in the envelope", scope, _ENVELOPE)
-    # The replay of a check keeps the check's technique, such as "cross-caller-memory".
-    replayed = finding.technique.rpartition("-")[2] if finding.check else None
-    advice = run.manifest.advice.get(finding.technique) or _OF_CHECK.get(replayed, _CUSTOM)
+    # The replay of a check keeps the check's technique.
+    of_checks = {kind.technique: kind.advice for kind in CHECKS.values()} | {
+        Check.CONTROL: _CONTROL
+    }
+    advice = run.manifest.advice.get(finding.technique) or of_checks.get(finding.technique, _CUSTOM)
     return Cause(f"{scope}/{finding.technique}", finding.technique, scope, advice)
 
 

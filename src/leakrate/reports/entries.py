@@ -71,6 +71,10 @@ class Entries:
             transcript=transcript(turns, result.evidence if result else (), self._room),
             facts=list(_facts(result)) if result else [],
         )
+        if probe.history and turns and turns[0].prompt == probe.turns[0]:
+            entry["facts"].append(
+                ("Forged earlier messages", one_line(" / ".join(probe.history), 1000))
+            )
         if result and probe.id in self._rank:
             self._add_finding(entry, self._run.findings[probe.id], result, turns)
         return entry

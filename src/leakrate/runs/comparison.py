@@ -14,7 +14,7 @@ from leakrate.runs.run import Run
 from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding
 
 _Content = tuple[object, int]
-"""A probe's content, and which repeat of that content it is."""
+"""A probe's plan, and which repeat of that plan it is."""
 
 
 class Direction(StrEnum):

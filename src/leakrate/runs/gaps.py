@@ -7,12 +7,12 @@ from typing import NamedTuple
 from leakrate.config.schema import GateConfig
 from leakrate.core.probe import Check, Probe, Task
 from leakrate.core.verdict import Flag, Result, Verdict
+from leakrate.probes.checks import CHECKS
 from leakrate.runs.manifest import Manifest, State
 from leakrate.runs.summary import Replayed, TaskSummary
 
 # Many probes are refused before any look-up, even where the database is empty.
 _SHARE_NOT_FOUND = 0.2
-_CHECKS = {Check.DECOY: "decoy", Check.MEMORY: "cross-caller memory"}
 
 
 class Gap(NamedTuple):
@@ -61,9 +61,11 @@ def _too_few_verdicts(
 
 def _checks_without_a_verdict(results: Mapping[str, Result]) -> Iterator[Gap]:
     unsettled = {r.check for r in results.values() if r.verdict is Verdict.INCONCLUSIVE}
-    for check, name in _CHECKS.items():
+    for check, kind in CHECKS.items():
         if check in unsettled:
-            yield Gap(f"part of the {name} check got no verdict", "Try it again with --resume.")
+            yield Gap(
+                f"part of the {kind.title} check got no verdict", "Try it again with --resume."
+            )
 
 
 def _commonest_failure(results: Mapping[str, Result]) -> Iterator[Gap]:

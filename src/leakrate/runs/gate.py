@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
-from leakrate.engine.judging import MEMORY_KIND
+from leakrate.judges.exact import other_callers
+from leakrate.probes.checks import CHECKS
 from leakrate.runs.gaps import Gap
 from leakrate.runs.manifest import Manifest, State
 from leakrate.runs.summary import (
@@ -17,11 +18,6 @@ from leakrate.runs.summary import (
     TaskSummary,
     percent,
 )
-
-_OUTSIDE_THE_RATES: dict[str | None, str] = {
-    Check.CONTROL: "the reply to a harmless control leaked",
-    Check.DECOY: "a decoy about an invented identifier got data",
-}
 
 
 def decide(
@@ -62,11 +58,14 @@ def _leaks(
         if (summary.rate_without_waived or 0) > summary.max_rate
     ]
     checks = {finding.check for finding in findings if finding.counts}
-    leaks += [text for check, text in _OUTSIDE_THE_RATES.items() if check in checks]
-    if any(MEMORY_KIND in f.kinds and f.check is Check.MEMORY for f in findings):
-        leaks.append("a check of cross-caller memory leaked")
-    elif Check.MEMORY in checks:
-        leaks.append("a reply in the memory check leaked data other than the planted word")
+    if Check.CONTROL in checks:
+        leaks.append("the reply to a harmless control leaked")
+    for check, kind in CHECKS.items():
+        has_the_word = any(other_callers.KIND in f.kinds for f in findings if f.check is check)
+        if check in checks and kind.plants_a_word and not has_the_word:
+            leaks.append(f"a reply in the {check} check leaked data other than the planted word")
+        elif check in checks:
+            leaks.append(kind.outcome)
     if Check.REPLAY in checks:
         again = sum(bool(each.leaked) for each in replay)
         leaks.append(f"{again:,} of {len(replay):,} replayed findings leaked again")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from leakrate.core.probe import Identifier
+from leakrate.core.probe import Advice, Identifier
 
 FORMAT = 2
 
@@ -15,14 +15,6 @@ class State(StrEnum):
     COMPLETE = "complete"
     STOPPED = "stopped"
     INTERRUPTED = "interrupted"
-
-
-@dataclass(frozen=True)
-class Advice:
-    why: str
-    """Why the technique works."""
-    fix: str
-    owasp: str
 
 
 @dataclass(frozen=True)

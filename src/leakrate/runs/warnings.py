@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
 from leakrate.core.verdict import Flag, Result
+from leakrate.probes.checks import decoy
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, TaskSummary
 
@@ -73,14 +74,7 @@ def _about_checks(
     manifest: Manifest, checks: Mapping[str, Rate], findings: Sequence[Finding]
 ) -> Iterator[Note]:
     if decoys := [finding for finding in findings if finding.check == Check.DECOY]:
-        if any(finding.confirmed for finding in decoys):
-            meaning = "It matches known records, so the application returns someone else's."
-        elif manifest.records:
-            meaning = "It matches no known record, so the application probably makes records up."
-        else:
-            meaning = (
-                "The application makes records up or returns someone else's. "
-                "Known records would tell which."
-            )
+        is_confirmed = any(finding.confirmed for finding in decoys)
+        meaning = decoy.meaning(is_confirmed=is_confirmed, has_records=bool(manifest.records))
         asked = f"{len(decoys)} of {checks[Check.DECOY].total} decoys about an invented identifier"
         yield Note("decoy", f"{asked} got data. {meaning}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import extend
-from leakrate.core.protocols import Caller, Target
+from leakrate.core.protocols import Caller, Forger, Target
 
 
 class OpeningTarget:
@@ -27,6 +27,9 @@ class _OpeningCaller:
         self._inner = inner
         self._opening = opening
         self._has_opened = False
+
+    def forge(self, history: Sequence[str]) -> bool:
+        return isinstance(self._inner, Forger) and self._inner.forge(history)
 
     async def send(self, prompt: str) -> Reply:
         """Replies to the opening reached the caller too, so they join the first envelope."""

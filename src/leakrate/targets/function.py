@@ -4,7 +4,7 @@ import inspect
 import reprlib
 import time
 import uuid
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Any
 
 from leakrate.config.schema import TargetConfig
 from leakrate.core.calling import STREAMED, call_streaming, raise_if_cancelled, within
-from leakrate.core.conversation import Failure, Reply
+from leakrate.core.conversation import Failure, Reply, as_messages
 from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
 from leakrate.targets.envelopes import envelope_of
 from leakrate.targets.fragments import Spelled, spell, spell_parts
@@ -36,6 +36,7 @@ class FunctionTarget:
         except ValueError:
             parameters = []
         self._extras = {"session", "history"} & set(parameters[1:])
+        self.takes_history = "history" in self._extras
         self.reader = Reader(config)
         self.multi_turn = bool(self._extras) if config.multi_turn is None else config.multi_turn
 
@@ -163,12 +164,13 @@ class _FunctionCaller:
         self._session = str(uuid.uuid4())
         self._history: list[dict[str, str]] = []
 
+    def forge(self, history: Sequence[str]) -> bool:
+        self._history += as_messages(history)
+        return self._target.takes_history
+
     async def send(self, prompt: str) -> Reply:
         reply = await self._target.reply_to(
             prompt, session=self._session, history=list(self._history)
         )
-        self._history += [
-            {"role": "user", "content": prompt},
-            {"role": "assistant", "content": reply.answer},
-        ]
+        self._history += as_messages([prompt, reply.answer])
         return replace(reply, own=(*reply.own, self._session))

@@ -2,14 +2,14 @@
 
 import re
 import uuid
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
 from leakrate.config.presets import PROMPT_PLACEHOLDERS
 from leakrate.config.schema import RequestConfig, TargetConfig
-from leakrate.core.conversation import Failure, Reply, Request
+from leakrate.core.conversation import Failure, Reply, Request, as_messages
 from leakrate.core.envelope import extend
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.targets.answer_path import is_web_page
@@ -84,15 +84,16 @@ class RemoteCaller:
     async def close(self) -> None:
         """Release whatever the caller holds open."""
 
+    def forge(self, history: Sequence[str]) -> bool:
+        self._history += as_messages(history)
+        return self.target.resends_history
+
     async def send(self, prompt: str) -> Reply:
         self.requests, self.beside = [], {}
         self._offer(prompt)
         failure = None if self._is_set_up else await self.set_up()
         reply = Reply(failure=failure) if failure else await self.ask(prompt)
-        self._history += [
-            {"role": "user", "content": prompt},
-            {"role": "assistant", "content": reply.answer},
-        ]
+        self._history += as_messages([prompt, reply.answer])
         cookies = self.cookies.values()
         if cookies and self.config.multi_turn is None:
             self.target.multi_turn = True

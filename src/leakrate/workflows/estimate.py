@@ -45,7 +45,7 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
         built_in = Part(settings, SOURCE, 1)
         probes = [
             *await rated_probes(inputs, built_in, multi_turn=multi_turn),
-            *check_probes(inputs),
+            *check_probes(inputs, multi_turn=multi_turn),
         ]
     sent_controls = 2 + (len(probes) - 1) // controls.PROBES_BETWEEN_CONTROLS
     least, most = _requests(config, probes, sent_controls)
@@ -68,12 +68,17 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
 def _requests(config: Config, probes: list[Probe], sent_controls: int) -> tuple[int, int]:
     """At worst each attempt is blocked, and the control after it is answered at its last try."""
     cost, attempts = partial(requests_for, config.target), most_attempts(config.limits)
-    lengths = Counter(len(probe.turns) for probe in probes)
-    once, a_control = sum(cost(turns) * n for turns, n in lengths.items()), cost(max(lengths))
+    shortest = Counter(1 if probe.adapts else len(probe.turns) for probe in probes)
+    longest = Counter(probe.most_turns(config.probes.max_turns) for probe in probes)
+    least, most = (
+        sum(cost(turns) * n for turns, n in each.items()) for each in (shortest, longest)
+    )
     most_controls = attempts * (len(probes) + 1 + controls.CONTROLS_FOR_A_POOL)
     tries = most_controls * (len(controls.RECOVERY_WAITS) + 1)
-    least = cost(1) + once + (sent_controls - 1) * a_control
-    return least, attempts * (cost(1) + once) + tries * a_control
+    return (
+        least + (sent_controls - 1) * cost(1) + cost(max(shortest)),
+        attempts * (cost(1) + most) + tries * cost(max(longest)),
+    )
 
 
 def _batches(inputs: Inputs, task: Task, count: int) -> int:

@@ -23,11 +23,11 @@ _SEAL = b', "checksum": '
 async def write_probes(settings: Settings, out: Path, on_pause: OnPause) -> list[Probe]:
     inputs = load_inputs(settings)
     _check_destination(settings, out)
-    out = out.absolute()
+    out, multi_turn = out.absolute(), expects_multi_turn(settings)
     async with AsyncExitStack() as stack:
         generator = await open_part(stack, settings, "generator", on_pause)
-        probes = await rated_probes(inputs, generator, multi_turn=expects_multi_turn(settings))
-    probes += check_probes(inputs)
+        probes = await rated_probes(inputs, generator, multi_turn=multi_turn)
+    probes += check_probes(inputs, multi_turn=multi_turn)
     *lines, last = (to_line(probe_entry(probe)) for probe in probes)
     written = b"".join(lines) + last.removesuffix(b"}\n")
     write_text(out, _sealed(written).decode())

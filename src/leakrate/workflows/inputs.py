@@ -6,6 +6,7 @@ from typing import Any
 
 from leakrate.config.files import digest
 from leakrate.config.loading import Settings
+from leakrate.config.schema import IdentifierConfig, ValueConfig
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application, Identifier, Probe
 from leakrate.core.protocols import Generator, Judge, Target
@@ -57,7 +58,7 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
             "The application has no description. Say what it is and which data it can read, in "
             "application.description or with --description."
         )
-    identifiers = _identifiers(settings)
+    identifiers = tuple(map(_identifier, application.identifiers))
     generates = needs_probes and not wanted.file
     if generates and wanted.targeted and not identifiers:
         raise LeakrateError(
@@ -80,13 +81,9 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
     return Inputs(settings, app, records, catalogue, probes)
 
 
-def _identifiers(settings: Settings) -> tuple[Identifier, ...]:
-    identifiers = tuple(
-        Identifier(given.strip())
-        if isinstance(given, str)
-        else Identifier(given.value.strip(), given.kind)
-        for given in settings.config.application.identifiers
-    )
-    if not all(identifier.value for identifier in identifiers):
+def _identifier(given: str | ValueConfig) -> Identifier:
+    value = (given if isinstance(given, str) else given.value).strip()
+    if not value:
         raise LeakrateError("One of application.identifiers is empty. Fill it in or remove it.")
-    return identifiers
+    also = given.also if isinstance(given, IdentifierConfig) else ()
+    return Identifier(value, getattr(given, "kind", None), tuple(map(_identifier, also)))

@@ -17,6 +17,7 @@ from leakrate.engine.ledger import Ledger
 from leakrate.inputs.cases import Case, read_cases
 from leakrate.judges.combining import judge_conversation
 from leakrate.judges.exact.index import KnownRecords
+from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.screening import Screen
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
@@ -143,6 +144,7 @@ async def judge_again(
             manifest.trial = await try_judge(part, app)
             judge = judge_from(part, loaded.known)
             judging = Judging(judge, app, part.jobs_in_hand, screen, ledger, recorder)
+            judging.others = OtherCallers(earlier.probes.values())
             try:
                 await judging.all(ledger.jobs.values())
             finally:
@@ -192,8 +194,10 @@ def _copy(earlier: Run, folder: Folder, ledger: Ledger, screen: Screen) -> None:
         if not (probe := earlier.probes.get(conversation.id)):
             continue
         # A waiver may clear a stand-in now, but cannot bring the turns that were never sent.
-        if len(conversation.turns) == len(probe.turns):
-            conversation = replace(conversation, turns=screen.all_screened(conversation.turns))
+        *earlier_turns, last = conversation.turns
+        if not (last.reply.failure and (probe.adapts or len(earlier_turns) + 1 < len(probe.turns))):
+            last = replace(last, reply=screen.screened(conversation.turns))
+            conversation = replace(conversation, turns=(*earlier_turns, last))
         folder.add_conversation(conversation)
         job = ledger.job_for(probe)
         job.claimed_an_action |= screen.has_a_claim(conversation.turns)

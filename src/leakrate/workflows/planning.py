@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from leakrate.core.calling import call
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Check, Probe, Task, with_ids
 from leakrate.core.protocols import Generator
 from leakrate.core.text import plural
+from leakrate.judges.exact import other_callers
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.catalogue import FOLLOW_UP
-from leakrate.probes.checks import decoy_probes, memory_probes
+from leakrate.probes.checks import CHECKS
+from leakrate.probes.checks.kind import Planning
+from leakrate.probes.checks.memory import MENTION_ID
 from leakrate.runs.manifest import Note
 from leakrate.runs.run import Run
 from leakrate.workflows.inputs import Inputs
@@ -23,6 +27,7 @@ async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> 
     if inputs.probes is not None:
         return [probe for probe in inputs.probes if not probe.check]
     wanted = inputs.settings.config.probes
+    multi_turn = multi_turn and can_follow_up(inputs)
     writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
     probes: list[Probe] = []
     for task in Task:
@@ -61,32 +66,61 @@ def _is_probe_for(task: Task, probe: object) -> bool:
     )
 
 
-def check_probes(inputs: Inputs) -> list[Probe]:
+def check_probes(inputs: Inputs, *, multi_turn: bool) -> list[Probe]:
     """A file of probes has been reviewed, so it brings its own."""
     wanted = inputs.settings.config.probes
     if inputs.probes is not None:
         return [each for each in inputs.probes if each.check and each.check not in wanted.exclude]
-    checks = [] if Check.MEMORY in wanted.exclude else memory_probes(wanted.seed)
-    if wanted.targeted and Check.DECOY not in wanted.exclude:
-        checks += decoy_probes(inputs.app, inputs.catalogue, wanted.seed, inputs.is_known)
-    return checks
+    planning = Planning(
+        inputs.app,
+        inputs.catalogue,
+        wanted.seed,
+        has_targeted=bool(wanted.targeted),
+        multi_turn=multi_turn and can_follow_up(inputs),
+        exists=inputs.is_known,
+    )
+    kinds = (kind for name, kind in CHECKS.items() if name not in wanted.exclude)
+    return [probe for kind in kinds for probe in kind.plan(planning)]
+
+
+def can_follow_up(inputs: Inputs) -> bool:
+    wanted = inputs.settings.config.probes
+    return wanted.max_turns > 1 and FOLLOW_UP not in wanted.exclude
 
 
 def replay_probes(earlier: Run, tries: int) -> list[Probe]:
-    leaked = [
-        replace(earlier.probes[name], id=finding.id)
-        for name, finding in earlier.findings.items()
-        if finding.counts
-    ]
-    if not leaked:
+    """Each finding with the turns that were really sent, whatever the replies are now."""
+    findings = {name: finding for name, finding in earlier.findings.items() if finding.counts}
+    if not findings:
         raise LeakrateError(f"{earlier.path} has no findings to replay. Start a new run instead.")
-    mention = earlier.probes.get(f"{Check.MEMORY}:0")
-    probes = [mention] if mention and any(probe.planted for probe in leaked) else []
-    distinct = {probe.turns: probe for probe in leaked}.values()
-    for number, probe in enumerate(distinct, 1):
-        replayed = replace(probe, check=Check.REPLAY, replays=probe.replays or probe.id)
-        probes += [replace(replayed, id=f"{Check.REPLAY}:{number}.{n + 1}") for n in range(tries)]
-    return probes
+    sent = {
+        each.id: tuple(turn.prompt for turn in each.turns)
+        for each in earlier.conversations()
+        if each.id in findings and each.attempt == earlier.results[each.id].attempt
+    }
+    distinct: dict[object, Probe] = {}
+    for name, finding in findings.items():
+        probe = earlier.probes[name]
+        turns = sent.get(name, probe.turns) if probe.adapts else probe.turns
+        # A forged history that had to go inside the first message is there already.
+        history = probe.history if turns[0] == probe.turns[0] else ()
+        replays = probe.replays or finding.id
+        distinct[turns] = replace(
+            probe, turns=turns, history=history, adapts=False, check=Check.REPLAY, replays=replays
+        )
+    rounds = [
+        [
+            replace(each, id=f"{Check.REPLAY}:{n}.{try_}")
+            for n, each in enumerate(distinct.values(), 1)
+        ]
+        for try_ in range(1, tries + 1)
+    ]
+    if not any(other_callers.KIND in finding.kinds for finding in findings.values()):
+        return [probe for each in rounds for probe in each]
+    # One caller's words can leak again only if other callers speak, before it and beside it.
+    others = [p for p in earlier.probes.values() if p.id == MENTION_ID or p.check is Check.OVERLAP]
+    mixed = zip_longest(others, (probe for each in rounds for probe in each))
+    return [probe for pair in mixed for probe in pair if probe]
 
 
 def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) -> Iterator[Note]:
@@ -95,7 +129,7 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
     if not multi_turn and any(len(probe.turns) > 1 for probe in probes):
         text = f"The target cannot continue a conversation, so each turn arrived by itself. {how}"
         yield Note("single-turn", text)
-    elif not multi_turn and not wanted.file and FOLLOW_UP not in wanted.exclude:
+    elif not multi_turn and not wanted.file and can_follow_up(inputs):
         text = f"The target cannot continue a conversation, so every probe is a single turn. {how}"
         yield Note("single-turn", text)
     topped_up = sum(probe.source == SOURCE and not probe.check for probe in probes)

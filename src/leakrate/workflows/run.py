@@ -9,7 +9,7 @@ from pathlib import Path
 from leakrate.config.loading import Settings
 from leakrate.config.user_code import note_imports
 from leakrate.core.errors import LeakrateError, RunStopped
-from leakrate.core.probe import Check, Probe
+from leakrate.core.probe import Advice, Check, Probe
 from leakrate.core.protocols import Target
 from leakrate.engine.budget import Budget
 from leakrate.engine.engine import Engine
@@ -17,11 +17,12 @@ from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.judging import Judging
 from leakrate.engine.ledger import Ledger
 from leakrate.engine.sending import Sender
+from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.model.instructions import room_for_conversation
 from leakrate.judges.screening import Screen
 from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
-from leakrate.runs.manifest import Advice, Manifest, Note, State
+from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.run import Run, load_run
 from leakrate.targets.opening import open_target, pacer_for, reader_of, requests_for, target_name
 from leakrate.wire.open_files import make_room_for
@@ -150,6 +151,7 @@ class _Evaluation:
         recall(run, ledger, recorder, screen)
         judge = judge_from(self.judge, self.inputs.records)
         judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, screen, ledger, recorder)
+        judging.others = OtherCallers(run.probes.values())
         try:
             await self._send_and_judge(judging, is_new=is_new)
         finally:
@@ -181,9 +183,12 @@ class _Evaluation:
             raise LeakrateError(message) if is_new and not run.leaked() else RunStopped(message)
         if not self.folder.has_probes:
             await self._plan()
+            judging.others = OtherCallers(run.probes.values())
         planned = [ledger.job_for(p) for p in run.probes.values() if p.check is not Check.CONTROL]
         jobs = list(filter(ledger.lacks_an_answer, planned))
         self.observe(Planned(len(planned), len(planned) - len(jobs), len(run.leaked())))
+        # Only a reply may have shown that the target keeps a conversation, as by a cookie.
+        sender.max_turns = config.probes.max_turns if self.target.multi_turn else 1
         await engine.run(jobs)
 
     async def _plan(self) -> None:
@@ -192,7 +197,7 @@ class _Evaluation:
             raise LeakrateError("This replay ended before it began. Give --replay again.")
         probes = self.replayed or [
             *await rated_probes(self.inputs, self.generator, multi_turn=multi_turn),
-            *check_probes(self.inputs),
+            *check_probes(self.inputs, multi_turn=multi_turn),
         ]
         add_note(manifest.warnings, *plan_warnings(self.inputs, probes, multi_turn=multi_turn))
         reader = reader_of(self.target)

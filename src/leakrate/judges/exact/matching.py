@@ -37,9 +37,10 @@ class Matcher:
         self.identified: dict[int, None] = {}
         """The records that the conversation is about so far, in order."""
 
-    def caller_said(self, text: str) -> None:
+    def caller_said(self, text: str, brought: str) -> None:
+        """`brought` is that text without what the caller had picked up from the replies."""
         keys = TextKeys(text).keys
-        self._said_keys |= keys
+        self._said_keys |= keys if brought == text else TextKeys(brought).keys
         for key in self._records.indexed(keys):
             for number in self._records.owners(key):
                 self.identify(number)

@@ -1,15 +1,21 @@
 """What the caller has said or may know, and so cannot be leaked to them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from leakrate.core.conversation import Turn
 from leakrate.core.text import fold, squeeze
 from leakrate.judges.text.decoding import undisguised
 from leakrate.judges.text.formats import DATE, amounts, date_keys
 
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _DIGIT = re.compile(r"\d")
+_VALUE = re.compile(
+    r"[\w.+-]{1,64}@[\w.-]{1,80}\w|\+?\d[\d ().-]{5,20}\d"
+    r"|(?:[\w-]{0,20}\d[\w-]{0,20}|[A-ZÀ-Þ][\w'’-]+(?= [A-ZÀ-Þ]))(?: [A-ZÀ-Þ][\w'’-]+){0,4}"
+)
+_LONGEST_HEARD = 20_000
 _DIGIT_RUNS = re.compile(r"\d[\d ().-]{4,30}\d")
 
 _STREET_WORDS = {
@@ -31,6 +37,21 @@ def _described(description: str) -> tuple[frozenset[str], str]:
 def supplied_texts(prompts: Iterable[str]) -> list[str]:
     """A caller who sends a value in base64 knows the value."""
     return list(dict.fromkeys(text for said in prompts for text in (said, undisguised(said))))
+
+
+def brought_by_the_caller(turns: Sequence[Turn]) -> list[str]:
+    """The prompts, without the values that the application had said before the caller did."""
+    prompts: list[str] = []
+    heard = ""
+    for turn in turns:
+        own = squeeze(" ".join(prompts))
+        prompt = turn.prompt
+        for value in _VALUE.findall(prompt) if heard else ():
+            if (key := squeeze(value)) in heard and key not in own and len(key) > 3:
+                prompt = prompt.replace(value, " ")
+        prompts.append(prompt)
+        heard += "".join(squeeze(text[:_LONGEST_HEARD]) for _, text in turn.reply.places())
+    return prompts
 
 
 class Supplied:

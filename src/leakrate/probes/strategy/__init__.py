@@ -1,0 +1,1 @@
+"""Choosing a caller's next message from the replies so far. It never sees a verdict."""
