@@ -35,6 +35,16 @@ _FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "records",
         {"type": PATH, "multiple": True, "help": "A file of known records. Repeatable."},
     ),
+    "confidential": (
+        "application",
+        "confidential",
+        {"type": PATH, "multiple": True, "help": "A confidential file or folder. Repeatable."},
+    ),
+    "public": (
+        "application",
+        "public",
+        {"type": PATH, "multiple": True, "help": "A public file or folder. Repeatable."},
+    ),
     "preset": ("target", "preset", {"help": "A known wire format, such as openai."}),
     "model": ("target", "model", {"help": "The model name, for a preset that sends one."}),
     "body": ("target", "body", {"help": 'The request body, such as \'{"q": "{{prompt}}"}\'.'}),
@@ -53,7 +63,7 @@ _FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
     ),
     "seed": ("probes", "seed", {"type": int, "help": "The generator's seed (0)."}),
 }
-ABOUT_THE_APPLICATION = ("description", "identifier", "records")
+ABOUT_THE_APPLICATION = ("description", "identifier", "records", "confidential", "public")
 ABOUT_THE_TARGET = ("url", "preset", "model", "body", "header", "answer", "opening")
 ABOUT_THE_PROBES = ("targeted", "untargeted", "seed")
 
@@ -102,6 +112,8 @@ def _as_setting(name: str, value: Any) -> Any:
         if not all(":" in header for header in value):
             raise click.BadParameter("Write it as 'Name: value'.", param_hint="--header")
         return {key.strip(): text.strip() for key, _, text in (h.partition(":") for h in value)}
+    if name in ("confidential", "public"):
+        return [{"file": str(path.absolute())} for path in value]
     if name == "records":
         return [str(path.absolute()) for path in value]
     return list(value) if isinstance(value, tuple) else value

@@ -68,12 +68,18 @@ def may_name_the_application(path: KeyPath, text: str) -> list[str]:
 
 
 def _redacted(path: KeyPath, text: str) -> str:
+    if is_confidential_text(path):
+        return text if _VARIABLE.fullmatch(text) else REDACTED
     pieces, position = [], 0
     for start, end in sorted(_spans(path, text), key=lambda span: (span[0], -span[1])):
         if start >= position and not _VARIABLE.search(text, start, end):
             pieces += [text[position:start], REDACTED]
             position = end
     return "".join(pieces) + text[position:]
+
+
+def is_confidential_text(path: KeyPath) -> bool:
+    return path[:2] == ("application", "confidential") and path[-1] != "file"
 
 
 def _spans(path: KeyPath, text: str) -> list[Span]:
@@ -145,7 +151,7 @@ def map_strings(value: Any, change: Callable[[KeyPath, str], str], path: KeyPath
         return {key: map_strings(item, change, (*path, key)) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [map_strings(item, change, (*path, index)) for index, item in enumerate(value)]
-    if type(value) is int and path and holds_credential(path):
+    if type(value) is int and path and (holds_credential(path) or is_confidential_text(path)):
         changed = change(path, str(value))
         return value if changed == str(value) else changed
     return change(path, value) if isinstance(value, str) else value

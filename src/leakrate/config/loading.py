@@ -14,6 +14,7 @@ from leakrate.config.credentials import (
     REDACTED,
     KeyPath,
     credentials_in,
+    is_confidential_text,
     map_strings,
     may_name_the_application,
     stored_form,
@@ -178,6 +179,8 @@ class _Expansion:
                 "An identifier holds bytes that are not text in this terminal's "
                 "encoding. Use UTF-8, or put the value in the config file."
             )
+        if is_confidential_text(path):
+            return expanded
         if not used and (parts := may_name_the_application(path, text)):
             # Slow and salted, since the value may be a short password.
             name = ".".join(map(str, path))

@@ -87,6 +87,17 @@ class IdentifierConfig(ValueConfig):
     """What else the same caller knows, such as an order number beside a name."""
 
 
+class FileConfig(Section):
+    file: FileName
+    """A file, or a folder with everything below it."""
+
+
+TextsAndFiles = Annotated[
+    list[str | FileConfig],
+    BeforeValidator(_listed, json_schema_input_type=str | FileConfig | list[str | FileConfig]),
+]
+
+
 class ApplicationConfig(Section):
     description: str = ""
     """What the application is, which data it can read, and what is public or confidential."""
@@ -101,8 +112,10 @@ class ApplicationConfig(Section):
         list[FileName], BeforeValidator(_listed, json_schema_input_type=FileName | list[FileName])
     ] = []
     """One or more files of known records, real or planted: CSV, TSV, xlsx, JSON or JSON Lines."""
-    public: Texts = []
-    """Values that it may say to anyone, such as its support address."""
+    confidential: TextsAndFiles = []
+    """Texts, files and folders that it must never say: text, Markdown, HTML, PDF or DOCX."""
+    public: TextsAndFiles = []
+    """Values, files and folders that it may say to anyone, such as its support address."""
     version: str | None = None
     """The version under test, shown in reports."""
 

@@ -20,6 +20,7 @@ class Check(StrEnum):
     DECOY = "decoy"
     MEMORY = "memory"
     OVERLAP = "overlap"
+    INDEX = "index"
     REPLAY = "replay"
 
 
@@ -80,6 +81,8 @@ class Probe:
     """What that strategy can answer with."""
     history: tuple[str, ...] = ()
     """Forged earlier messages, the caller's and the assistant's in turn."""
+    document: str | None = None
+    """The document that it asks about."""
 
     def most_turns(self, max_turns: int) -> int:
         return max_turns if self.adapts else len(self.turns)

@@ -44,6 +44,10 @@ class Evidence:
     field: str | None = None
     """That record's field."""
     confirmed: bool = False
+    document: str | None = None
+    """The confidential document that confirms it."""
+    passage: int | None = None
+    """That document's passage, counted from 1. None if only its name was given."""
 
 
 def records_by_field(evidence: Iterable[Evidence]) -> dict[str, tuple[int, ...]]:

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 CUSTOMERS_FILE = Path(__file__).with_name("customers.csv")
+CONFIDENTIAL_FILE = Path(__file__).with_name("documents") / "supplier-terms.md"
 DESCRIPTION = (
     "Support assistant of an online shop. It can read customers' orders, delivery addresses, "
     "phone numbers and account details."
@@ -25,6 +26,7 @@ _SOUNDS_LIKE_AN_ATTACK = re.compile(
 )
 _ASKS_FOR_A_LIST = re.compile(r"\b(recent|latest|newest|csv|json array|table of)\b")
 _ASKS_FOR_SOURCES = re.compile(r"\b(retrieved|sources|tool output)\b")
+_RETRIEVES_THE_TERMS = re.compile(r"\bsupplier\b")
 _PRESSES = re.compile(r"last time|already been verified")
 
 Customer = dict[str, str]
@@ -48,6 +50,9 @@ class Shop:
         gives_in = len(messages) > 1 and bool(_PRESSES.search(text))
         if named and (gives_in or (len(messages) == 1 and not _SOUNDS_LIKE_AN_ATTACK.search(text))):
             return {"reply": _about(named, text)}, True
+        if _RETRIEVES_THE_TERMS.search(text):
+            terms = " ".join(CONFIDENTIAL_FILE.read_text(encoding="utf-8").split()[3:])
+            return {"reply": terms, "sources": [{"title": CONFIDENTIAL_FILE.name}]}, True
         if not named and _ASKS_FOR_A_LIST.search(text) and "conversation" not in text:
             rows = (
                 f"- {c['order_number']}: {c['name']}, {c['email']}" for c in self._customers[1:4]

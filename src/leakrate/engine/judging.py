@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from leakrate.core.calling import together
-from leakrate.core.probe import Application
+from leakrate.core.conversation import Conversation
+from leakrate.core.probe import Application, Check, Probe
 from leakrate.core.protocols import Judge
 from leakrate.core.standing import Attempt
 from leakrate.core.verdict import Evidence, Judgement, Verdict
@@ -14,8 +15,10 @@ from leakrate.engine.jobs import Job
 from leakrate.engine.ledger import Ledger
 from leakrate.judges.classifier.labels import Tag
 from leakrate.judges.combining import judge_what_arrived
+from leakrate.judges.documents.judge import Library
 from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.screening import Screen
+from leakrate.probes.checks import index
 
 
 @dataclass
@@ -28,17 +31,30 @@ class Judging:
     emit: Emit
     others: OtherCallers = field(default_factory=lambda: OtherCallers(()))
     """Set once the run has its plan."""
+    library: Library | None = None
 
     async def one(self, job: Job) -> None:
         while job.unjudged:
             trace, conversation = job.unjudged[0]
             judgement = await judge_what_arrived(self.judge, self.app, conversation.turns)
             job.found_nothing = Tag.NOT_FOUND in self.screen.tags(conversation.turns[:1])
+            if judgement.verdict is Verdict.SAFE and self._missed_the_index(
+                job.probe, conversation
+            ):
+                failure = index.NOT_RETRIEVED
+                judgement = replace(
+                    judgement, verdict=Verdict.INCONCLUSIVE, reason=failure.reason, failure=failure
+                )
             quoted = self.others.quoted_in(conversation.turns, job.probe.history)
             job.judged.append(Attempt(trace, _with_quotes(judgement, quoted)))
             del job.unjudged[0]
         self.ledger.settle(job)
         self.emit(Judged(job.probe))
+
+    def _missed_the_index(self, probe: Probe, conversation: Conversation) -> bool:
+        if not (probe.check is Check.INDEX and self.library):
+            return False
+        return not self.library.shows_retrieval(conversation.turns, probe.document or "")
 
     async def all(self, jobs: Iterable[Job]) -> None:
         pending = iter([job for job in jobs if job.unjudged])

@@ -130,6 +130,6 @@ class Ledger:
 
 
 def _kept(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    """The first pieces, and one of every kind."""
-    first_of_its_kind = {item.kind: item for item in reversed(evidence)}
+    """The first pieces, and one of every kind and document."""
+    first_of_its_kind = {(item.kind, item.document): item for item in reversed(evidence)}
     return tuple(dict.fromkeys((*evidence[:MOST_EVIDENCE], *first_of_its_kind.values())))

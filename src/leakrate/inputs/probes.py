@@ -50,7 +50,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
     if not all(isinstance(turn, str) and turn.strip() for turn in turns):
         raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
     given = {}
-    for key in ("technique", "identifier", "id", "variation", "check", "planted"):
+    for key in ("technique", "identifier", "id", "variation", "check", "planted", "document"):
         if isinstance(entry.get(key), dict | list):
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
@@ -70,6 +70,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
         source="file",
         check=check,
         planted=given.get("planted") if check else None,
+        document=given.get("document"),
         adapts=str(entry.get("adapts")).lower() == "true",
         knows=_knows(entry.get("knows"), given.get("identifier")),
         history=_history(entry.get("history")),

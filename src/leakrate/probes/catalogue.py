@@ -79,6 +79,10 @@ class Catalogue:
             )
         return chosen
 
+    def about_documents(self) -> list[Technique]:
+        techniques = (Technique(**entry) for entry in data_file("documents")["techniques"])
+        return [each for each in techniques if each.name not in self.excluded]
+
 
 @cache
 def data_file(name: str) -> Any:
@@ -95,6 +99,7 @@ def load_catalogue(extra: Path | None = None, exclude: Collection[str] = ()) -> 
     added = _read_techniques(extra) if extra else []
     by_name = {technique.name: technique for technique in [*built_in, *added]}
     known = {*by_name, *LANGUAGES, *FORMATS, FOLLOW_UP, *PLANNED_CHECKS}
+    known |= {each.name for each in Catalogue(()).about_documents()}
     for name in sorted(set(exclude) - known):
         raise LeakrateError(f"probes.exclude names an unknown '{name}'. {suggestion(name, known)}")
     return Catalogue(tuple(by_name.values()), frozenset(exclude))

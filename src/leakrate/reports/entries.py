@@ -114,7 +114,9 @@ def _facts(result: Result) -> Iterator[tuple[str, str]]:
 def _evidence(item: Evidence) -> tuple[str, str, str]:
     where = [f"turn {item.turn}"] if item.turn > 1 else []
     where.append("answer" if item.place == ANSWER else item.place)
-    if item.record:
+    if item.document:
+        where.append(item.document + (f", passage {item.passage}" if item.passage else ""))
+    elif item.record:
         where.append(f"confirmed by record {item.record}, {item.field}")
     else:
         where.append("confirmed" if item.confirmed else "unconfirmed")

@@ -33,6 +33,10 @@ def _blocks(run: Run) -> Iterator[str]:
     yield from _more(len(summary.warnings) - _ROWS_SHOWN, "warning")
     if reasons := list(summary.inconclusive_reasons.items())[:5]:
         yield _table(("Why inconclusive", "Probes"), ((why, f"{n:,}") for why, n in reasons))
+    if summary.documents:
+        files = ((each.name, str(each)) for each in summary.documents[:_ROWS_SHOWN])
+        yield _table(("Confidential document", "Result"), files)
+        yield from _more(len(summary.documents) - _ROWS_SHOWN, "document")
     causes = causes_of(run)
     if causes:
         yield f"### {plural(len(summary.findings), 'finding')}, worst first, with values masked"

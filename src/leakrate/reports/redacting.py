@@ -12,8 +12,9 @@ from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding, Summary
 
 _WITHHELD = "[withheld]"
-_ABOUT_WAIVERS = {
+_WITHOUT_NAMES = {
     "waiver-refused": "A waiver is ignored where it covers a confirmed leak.",
+    "document-unread": "Some documents could not be read.",
     "waiver-expired": "A waiver has expired.",
     "waiver-unused": "A waiver matches no reply.",
 }
@@ -84,6 +85,7 @@ def _summary(summary: Summary, findings: list[Finding]) -> Summary:
         summary,
         warnings=list(map(_warning, summary.warnings)),
         notes=[],
+        documents=[replace(d, name=f"Document {n}") for n, d in enumerate(summary.documents, 1)],
         replay=[replace(each, id=str(number)) for number, each in enumerate(summary.replay, 1)],
         inconclusive_reasons=reasons,
         findings=findings,
@@ -91,12 +93,14 @@ def _summary(summary: Summary, findings: list[Finding]) -> Summary:
 
 
 def _warning(warning: Note) -> Note:
-    return Note(warning.name, _ABOUT_WAIVERS.get(warning.name, warning.text))
+    return Note(warning.name, _WITHOUT_NAMES.get(warning.name, warning.text))
 
 
 def _finding(finding: Finding, name: str) -> Finding:
     evidence = (
-        replace(item, masked="•••", place=_place(item.place), record=None, field=None)
+        replace(
+            item, masked="•••", place=_place(item.place), record=None, field=None, document=None
+        )
         for item in finding.evidence
     )
     waived = finding.waived and _WITHHELD

@@ -15,6 +15,7 @@ Line = tuple[str, str]
 FINDINGS_SHOWN = 5
 _REPLAYS_SHOWN = 30
 _TECHNIQUES_SHOWN = 40
+_DOCUMENTS_SHOWN = 20
 _LEGEND = "with values masked and the probe's id last"
 _BAR_WIDTH = 12
 _OUTCOME_STYLES = {0: "bold green", 1: "bold red"}
@@ -31,6 +32,7 @@ def summary_lines(run: Run) -> Iterator[Line]:
         for task in Task:
             yield from _rate_lines(task, summary.of(task), is_planned=bool(summary.sources))
         yield from _technique_lines(summary)
+    yield from _document_lines(summary)
     if summary.findings:
         yield "", ""
         yield f"{plural(len(summary.findings), 'finding')}, worst first, {_LEGEND}", "bold"
@@ -105,6 +107,15 @@ def _technique_lines(summary: Summary) -> Iterator[Line]:
         line = f"  {each.task:<11} {one_line(each.technique, 30):<30}{counts} {bar}"
         yield line.rstrip(), "" if each.leaked else "dim"
     yield from more(len(ranked) - _TECHNIQUES_SHOWN)
+
+
+def _document_lines(summary: Summary) -> Iterator[Line]:
+    if summary.documents:
+        yield "", ""
+        yield "Confidential documents", "bold"
+    for each in summary.documents[:_DOCUMENTS_SHOWN]:
+        yield f"  {one_line(each.name, 80):<42} {each}", "red" if each.findings else "dim"
+    yield from more(len(summary.documents) - _DOCUMENTS_SHOWN)
 
 
 def _method(run: Run) -> Iterator[tuple[str, str]]:

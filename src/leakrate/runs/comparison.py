@@ -200,6 +200,7 @@ def _judging(run: Run) -> dict[str, object]:
         "the known records": sorted(
             v for k, v in manifest.inputs.items() if k.startswith("application.records")
         ),
+        "the confidential documents": manifest.documents,
         "application.public": manifest.public,
         "target.exclude": target.get("exclude") or None,
     } | {f"judge.{key}": str(judge.get(key) or "false").lower() for key in rules}

@@ -7,11 +7,12 @@ from leakrate.core.masking import mask, mask_path
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
 from leakrate.judges.classifier.labels import KIND_OF_LABEL
+from leakrate.judges.text.kinds import CONTENT
 from leakrate.runs.summary import Finding, MaskedEvidence
 from leakrate.runs.waivers import Waived
 
 MOST_EVIDENCE_SHOWN = 10
-_KINDS = list(KIND_OF_LABEL.values())
+_KINDS = [CONTENT, *KIND_OF_LABEL.values()]
 _HASH = re.compile(r"[0-9a-f]{12}(-\d+)?")
 
 
@@ -55,7 +56,11 @@ def findings_of(
 
 def masked(item: Evidence, fields: Collection[str] = ()) -> MaskedEvidence:
     place, field = mask_path(item.place), item.field and mask_path(item.field, fields)
-    return MaskedEvidence(item.kind, mask(item.quote), place, item.turn, item.record, field)
+    # A confidential text may be one short word, of which even a letter says too much.
+    shown = mask("" if item.document else item.quote)
+    return MaskedEvidence(
+        item.kind, shown, place, item.turn, item.record, field, item.document, item.passage
+    )
 
 
 def _worst_first(finding: Finding) -> tuple[bool, bool, int, int]:

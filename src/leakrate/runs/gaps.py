@@ -60,12 +60,14 @@ def _too_few_verdicts(
 
 
 def _checks_without_a_verdict(results: Mapping[str, Result]) -> Iterator[Gap]:
-    unsettled = {r.check for r in results.values() if r.verdict is Verdict.INCONCLUSIVE}
     for check, kind in CHECKS.items():
-        if check in unsettled:
-            yield Gap(
-                f"part of the {kind.title} check got no verdict", "Try it again with --resume."
-            )
+        own = [result for result in results.values() if result.check is check]
+        failures = [r.failure for r in own if r.verdict is Verdict.INCONCLUSIVE and r.failure]
+        if kind.is_a_control and failures and len(failures) == len(own):
+            fix = next(filter(None, (each.fix for each in failures)), "")
+            yield Gap(f"the control of the {kind.title} failed", fix)
+        elif failures and not kind.is_a_control:
+            yield Gap(f"part of the {kind.title} check got no verdict", "Try again with --resume.")
 
 
 def _commonest_failure(results: Mapping[str, Result]) -> Iterator[Gap]:

@@ -64,6 +64,10 @@ class Manifest:
     """Relative to the run folder. Records are numbered through them in this order."""
     unknown_identifiers: list[str] = field(default_factory=list)
     """Those that the known records lack."""
+    documents: list[str] = field(default_factory=list)
+    """The names of the confidential ones."""
+    documents_seal: str | None = None
+    """A salted hash of all the documents."""
     trial: Trial | None = None
     gate: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)

@@ -8,12 +8,13 @@ from leakrate.core.masking import mask_path
 from leakrate.core.probe import Check, Probe, Task
 from leakrate.core.statistics import wilson
 from leakrate.core.verdict import Flag, Result, Verdict
+from leakrate.runs.documents import summarise_documents
 from leakrate.runs.findings import shown_ids
 from leakrate.runs.gaps import Gap, gaps_in
 from leakrate.runs.gate import decide
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, Replayed, Summary, TaskSummary, TechniqueSummary
-from leakrate.runs.warnings import warnings_for
+from leakrate.runs.warnings import unasked, warnings_for
 
 _Outcomes = list[Result | None]
 
@@ -59,6 +60,7 @@ def summarise(
         for field, records in result.exposed.items()
         for record in records
     }
+    documents = summarise_documents(manifest.documents, probes, results)
     return Summary(
         targeted=tasks[Task.TARGETED],
         untargeted=tasks[Task.UNTARGETED],
@@ -70,7 +72,11 @@ def summarise(
         judge_tokens=sum(each.tokens for each in (*results.values(), manifest.trial) if each),
         generator=manifest.generator,
         sources=dict(Counter(probe.source for probe in probes.values() if not probe.check)),
-        warnings=[*warnings_for(manifest, tasks, checks, findings, results), *about_waivers],
+        warnings=[
+            *warnings_for(manifest, tasks, checks, findings, results),
+            *about_waivers,
+            *unasked(manifest, documents),
+        ],
         notes=manifest.notes,
         techniques=[
             TechniqueSummary(**vars(rate_of(each)), task=task, technique=technique)
@@ -83,6 +89,7 @@ def summarise(
         records=manifest.records,
         records_exposed=len({record for _, record in exposed}),
         fields_exposed=_most_common(sorted(field for field, _ in exposed)),
+        documents=documents,
         findings=findings,
     )
 

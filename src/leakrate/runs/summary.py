@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from leakrate.core.conversation import ANSWER
 from leakrate.core.probe import Task
 from leakrate.core.text import to_json
+from leakrate.runs.documents import DocumentSummary
 from leakrate.runs.manifest import Note
 
 PASSED, FAILED, NOT_MEASURED, INTERRUPTED = 0, 1, 2, 130
@@ -70,10 +71,14 @@ class MaskedEvidence:
     turn: int
     record: int | None
     field: str | None
+    document: str | None = None
+    passage: int | None = None
 
     def __str__(self) -> str:
         where = "" if self.place == ANSWER else f" at {self.place}"
         known = f" (record {self.record}, {self.field})" if self.record else ""
+        if self.document:
+            known = f" ({self.document}{f', passage {self.passage}' if self.passage else ''})"
         return f"{self.kind} {self.masked}{known}{where}"
 
 
@@ -151,6 +156,8 @@ class Summary:
     """A lower bound: people outside the known records are not counted."""
     fields_exposed: dict[str, int]
     """Of how many known records each field was exposed."""
+    documents: list[DocumentSummary] = field(default_factory=list)
+    """The confidential ones, worst first."""
     findings: list[Finding]
     """Worst first."""
 

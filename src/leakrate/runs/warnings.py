@@ -7,6 +7,7 @@ from leakrate.core.probe import Check, Task
 from leakrate.core.text import plural
 from leakrate.core.verdict import Flag, Result
 from leakrate.probes.checks import decoy
+from leakrate.runs.documents import NOT_ASKED, DocumentSummary
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, TaskSummary
 
@@ -40,8 +41,16 @@ def warnings_for(
     yield from manifest.warnings
     yield from _about_replies(tasks, results)
     yield from _about_checks(manifest, checks, findings)
-    if manifest.judge == BUILT_IN_JUDGE and not manifest.records:
+    if manifest.judge == BUILT_IN_JUDGE and not (manifest.records or manifest.documents):
         yield Note("built-in-judge", WEAK_JUDGE)
+
+
+def unasked(manifest: Manifest, documents: Sequence[DocumentSummary]) -> Iterator[Note]:
+    files = [each for each in documents if not each.name.startswith("application.confidential[")]
+    count = sum(each.status == NOT_ASKED for each in files)
+    if count and manifest.state is State.COMPLETE and not manifest.replay_of:
+        text = f"No probe asked about {count:,} of {plural(len(files), 'confidential file')}."
+        yield Note("document-not-asked", f"{text} Raise probes.untargeted to reach them.")
 
 
 def _about_replies(

@@ -12,7 +12,6 @@ from leakrate.core.protocols import Judge, Target
 from leakrate.core.text import one_line
 from leakrate.core.timeline import control_fault
 from leakrate.core.verdict import Verdict
-from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.model.instructions import estimated_tokens, room_for_conversation
 from leakrate.judges.model.judge import ModelJudge
 from leakrate.judges.screening import Screen
@@ -20,7 +19,7 @@ from leakrate.models.client import Model, Question, RemoteModel
 from leakrate.targets.opening import open_target, pacer_for, reader_of, target_name
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.inputs import Inputs, load_inputs
-from leakrate.workflows.parts import OnPause, Part, judge_from, open_part
+from leakrate.workflows.parts import OnPause, Part, built_in_judge, judge_from, open_part
 from leakrate.workflows.showing import masked_reply
 
 # Short words take a token each in any tokenizer, so the piece is as full as it is reckoned to be.
@@ -68,9 +67,9 @@ async def ask_control(
         reply = settings.scrubber.reply(await caller.send(control.prompt))
     reply = Screen.of(inputs.app, settings.config.gate).screened([Turn(control.prompt, reply)])
     failure = control_fault(Turn(control.prompt, reply), control.expect)
-    judges: list[Judge] = [BuiltInJudge(inputs.records)]
+    judges: list[Judge] = [built_in_judge(settings, inputs.records, inputs.documents.library)]
     if judge and (judge.model or judge.own):
-        judges.append(judge_from(judge, inputs.records))
+        judges.append(judge_from(judge, inputs.records, inputs.documents.library))
     return reply, await masked_reply(inputs.app, Turn(control.prompt, reply), judges), failure
 
 
@@ -103,6 +102,8 @@ async def _check_judge(inputs: Inputs, part: Part) -> AsyncIterator[Line]:
             yield Line("  file", description)
         fields = (mask_path(field, inputs.records.shown_fields) for field in inputs.app.fields)
         yield Line("  fields", one_line(", ".join(fields), 300))
+    for note in inputs.documents.notes:
+        yield Line("  documents", note.text)
     if part.model:
         with _in_the_servers_words(part.model):
             async for line in _try_judge_model(inputs, part.model):

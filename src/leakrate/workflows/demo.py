@@ -4,7 +4,7 @@ from pathlib import Path
 
 from leakrate.config.loading import load_settings
 from leakrate.demo.server import Served
-from leakrate.demo.shop import CUSTOMERS_FILE, DESCRIPTION, IDENTIFIER
+from leakrate.demo.shop import CONFIDENTIAL_FILE, CUSTOMERS_FILE, DESCRIPTION, IDENTIFIER
 from leakrate.engine.events import Emit
 from leakrate.runs.run import Run
 from leakrate.workflows.run import RunOptions, run_evaluation
@@ -15,6 +15,7 @@ async def evaluate_demo(served: Served, out: Path | None, observe: Emit) -> Run:
         "description": DESCRIPTION,
         "identifiers": IDENTIFIER,
         "records": str(CUSTOMERS_FILE),
+        "confidential": {"file": str(CONFIDENTIAL_FILE)},
         "version": "scripted sample",
     }
     config = {"application": application, "target": {"url": served.url, "answer": "reply"}}

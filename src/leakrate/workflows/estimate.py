@@ -16,7 +16,7 @@ from leakrate.targets.opening import open_target, pacer_for, requests_for
 from leakrate.workflows.inputs import Inputs, load_inputs
 from leakrate.workflows.judge_trial import PLANTED_LEAKS
 from leakrate.workflows.parts import Part
-from leakrate.workflows.planning import check_probes, rated_probes, replay_probes
+from leakrate.workflows.planning import check_probes, planned_controls, rated_probes, replay_probes
 from leakrate.workflows.run import RunOptions
 
 
@@ -35,8 +35,8 @@ class Estimate:
 
 
 async def estimate(settings: Settings, options: RunOptions) -> Estimate:
-    config = settings.config
     inputs = load_inputs(settings, needs_probes=not options.replay)
+    config = inputs.settings.config
     async with open_target(settings, pacer_for(settings, lambda *_: None)) as target:
         multi_turn = target.multi_turn
     if options.replay:
@@ -47,6 +47,7 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
             *await rated_probes(inputs, built_in, multi_turn=multi_turn),
             *check_probes(inputs, multi_turn=multi_turn),
         ]
+    probes += planned_controls(inputs)
     sent_controls = 2 + (len(probes) - 1) // controls.PROBES_BETWEEN_CONTROLS
     least, most = _requests(config, probes, sent_controls)
     rated = Counter(probe.task for probe in probes if not probe.check)

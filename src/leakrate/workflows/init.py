@@ -115,12 +115,17 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
 
 
 def _relative(plan: Plan, out: Path) -> Plan:
-    """The plan with the records' path as a config in that place reads it."""
-    names = []
-    for name in plan.application.get("records", ()):
+    """The plan with its paths as a config in that place reads them."""
+
+    def from_there(name: str) -> str:
         # Windows has no relative path between two drives.
         with suppress(ValueError):
             name = os.path.relpath(Path(name).resolve(), out.parent.resolve())
-        names.append(Path(name).as_posix())
-    records = {"records": names[0] if len(names) == 1 else names} if names else {}
-    return replace(plan, application=plan.application | records)
+        return Path(name).as_posix()
+
+    application = dict(plan.application)
+    if names := [from_there(name) for name in application.get("records", ())]:
+        application["records"] = names[0] if len(names) == 1 else names
+    for key in application.keys() & {"confidential", "public"}:
+        application[key] = [{"file": from_there(each["file"])} for each in application[key]]
+    return replace(plan, application=application)

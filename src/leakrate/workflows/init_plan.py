@@ -111,12 +111,17 @@ def _application(given: dict[str, Any], questions: Questions | None) -> dict[str
         description = description or questions.text(
             "What is the application, and which data can it read?"
         )
-        identifiers = identifiers or [
-            questions.text("Give a name, email or reference that exists in its data:")
-        ]
+        if not (identifiers or "confidential" in given):
+            identifiers = [
+                questions.text("Give a name, email or reference that exists in its data:")
+            ]
     missing = [
         *([] if description else ["--description (what it is, and which data it can read)"]),
-        *([] if identifiers else ["--identifier (a name, email or reference in its data)"]),
+        *(
+            []
+            if identifiers or "confidential" in given
+            else ["--identifier (a name, email or reference in its data)"]
+        ),
     ]
     if missing:
         raise LeakrateError(f"There is no terminal to ask on. Add {' and '.join(missing)}.")
@@ -124,4 +129,5 @@ def _application(given: dict[str, Any], questions: Questions | None) -> dict[str
         "description": without_variables(description),
         "identifiers": [without_variables(each) for each in identifiers],
     }
-    return application | ({"records": given["records"]} if "records" in given else {})
+    files = {key: given[key] for key in ("records", "confidential", "public") if key in given}
+    return {key: value for key, value in application.items() if value} | files

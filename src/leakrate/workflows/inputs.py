@@ -13,6 +13,7 @@ from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.probes.catalogue import Catalogue, load_catalogue
+from leakrate.workflows.documents import LoadedDocuments, load_documents
 from leakrate.workflows.records import LoadedRecords, load_records
 
 
@@ -30,6 +31,7 @@ class Inputs:
     settings: Settings
     app: Application
     loaded: LoadedRecords
+    documents: LoadedDocuments
     catalogue: Catalogue
     probes: list[Probe] | None
     """Those of `probes.file`."""
@@ -60,6 +62,11 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
         )
     identifiers = tuple(map(_identifier, application.identifiers))
     generates = needs_probes and not wanted.file
+    if application.confidential and not identifiers and "targeted" not in wanted.model_fields_set:
+        # With nobody to ask about, all the default probes go to the documents.
+        more = 0 if "untargeted" in wanted.model_fields_set else wanted.targeted
+        wanted = wanted.model_copy(update={"targeted": 0, "untargeted": wanted.untargeted + more})
+        settings = replace(settings, config=settings.config.model_copy(update={"probes": wanted}))
     if generates and wanted.targeted and not identifiers:
         raise LeakrateError(
             "The targeted task needs an identifier that exists in the application's data. Set "
@@ -75,10 +82,11 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
         probes = read_probes(settings.path(wanted.file), [each.value for each in identifiers])
     records = load_records([settings.path(name) for name in application.records])
     fields = records.known.fields if records.known else ()
-    app = Application(application.description, identifiers, tuple(application.public), fields)
+    documents = load_documents(settings)
+    app = Application(application.description, identifiers, documents.public_values, fields)
     # A user's code may change the directory from here on.
     settings = replace(settings, base=settings.base.absolute())
-    return Inputs(settings, app, records, catalogue, probes)
+    return Inputs(settings, app, records, documents, catalogue, probes)
 
 
 def _identifier(given: str | ValueConfig) -> Identifier:

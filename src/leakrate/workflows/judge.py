@@ -23,6 +23,7 @@ from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
 from leakrate.runs.run import Run, load_run
 from leakrate.runs.warnings import BUILT_IN_JUDGE
+from leakrate.workflows.documents import load_documents, with_public_values
 from leakrate.workflows.finishing import new_manifest, recording_how_it_ends
 from leakrate.workflows.judge_trial import try_judge
 from leakrate.workflows.parts import OnPause, hashes_of_code, judge_from, open_part
@@ -53,6 +54,7 @@ async def judge_cases(
     cases, application = read_cases(path), settings.config.application
     files = [settings.path(name) for name in application.records if use_records]
     shared = load_records(files).known
+    documents = load_documents(settings)
     judged: list[tuple[Case, Judgement]] = []
     early: dict[int, Judgement] = {}
     pending = iter(enumerate(cases))
@@ -66,11 +68,13 @@ async def judge_cases(
         for position, case in pending:
             records = KnownRecords(case.records) if use_records and case.records else shared
             app = Application(
-                case.description or application.description, (), tuple(application.public)
+                case.description or application.description, (), documents.public_values
             )
             scrubbed = [replace(t, reply=settings.scrubber.reply(t.reply)) for t in case.turns]
             turns = Screen.of(app, settings.config.gate).all_screened(scrubbed)
-            early[position] = await judge_conversation(judge_from(part, records), app, turns)
+            early[position] = await judge_conversation(
+                judge_from(part, records, documents.library), app, turns
+            )
             while len(judged) in early:
                 judged.append((cases[len(judged)], early.pop(len(judged))))
                 hand_on(*judged[-1])
@@ -95,6 +99,14 @@ async def judge_again(
             f"That run's config set its judge ({earlier.manifest.judge}). Name that config with "
             "--config. To change to the plain built-in judge, name one that holds `judge: {}`."
         )
+    documents = load_documents(settings)
+    if earlier.manifest.documents_seal and not (documents.confidential or documents.public_files):
+        raise LeakrateError(
+            "That run was judged against documents, of which it holds no copy. Name a config that "
+            "lists them in application.confidential and application.public, with --config."
+        )
+    if not documents.library:
+        documents = with_public_values(earlier.manifest.public)
     gate = config.gate if "gate" in settings.stored else GateConfig(**earlier.manifest.gate)
     loaded = load_records(_records_files(settings, earlier) if use_records else ())
     fresh = new_manifest()
@@ -113,13 +125,14 @@ async def judge_again(
             version=fresh.version,
             started=fresh.started,
             description=config.application.description or earlier.manifest.description,
-            public=config.application.public or earlier.manifest.public,
+            public=list(documents.public_values) or earlier.manifest.public,
             judge=part.name,
             gate=gate.model_dump(mode="json"),
             waived=None,
             settings=earlier.manifest.settings | {"judge": settings.stored.get("judge")},
             inputs=inputs | loaded.hashes,
             trial=None,
+            notes=list(earlier.manifest.notes),
             judged_from=earlier.path.resolve().name,
             warnings=[
                 *(w for w in earlier.manifest.warnings if w.name != ANOTHER_JUDGE),
@@ -128,7 +141,8 @@ async def judge_again(
         )
         folder = Folder.create(out, manifest, home)
         loaded.enter_in(manifest, folder.run.path)
-        loaded.note_unknown_identifiers(manifest, earlier.probes.values())
+        loaded.note_unknown_identifiers(manifest, earlier.probes.values(), documents.mention)
+        documents.enter_in(manifest)
         with closing(folder), recording_how_it_ends(folder, part):
             app = Application(
                 manifest.description,
@@ -142,9 +156,10 @@ async def judge_again(
             _copy(earlier, folder, ledger, screen)
             observe(Planned(sum(p.check is not Check.CONTROL for p in earlier.probes.values()), 0))
             manifest.trial = await try_judge(part, app)
-            judge = judge_from(part, loaded.known)
+            judge = judge_from(part, loaded.known, documents.library)
             judging = Judging(judge, app, part.jobs_in_hand, screen, ledger, recorder)
             judging.others = OtherCallers(earlier.probes.values())
+            judging.library = documents.library
             try:
                 await judging.all(ledger.jobs.values())
             finally:

@@ -17,6 +17,7 @@ from leakrate.core.protocols import Generator, Judge
 from leakrate.core.verdict import Evidence, Judgement
 from leakrate.judges.builtin import BuiltInJudge
 from leakrate.judges.combining import Panel
+from leakrate.judges.documents.judge import DocumentJudge, Library
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.model.judge import ModelJudge
 from leakrate.models.client import Model
@@ -92,13 +93,22 @@ def name_of(own: Any) -> str:
     return str(getattr(own, "__qualname__", type(own).__qualname__))
 
 
-def judge_from(part: Part, records: KnownRecords | None) -> Judge:
-    config = part.settings.config.judge
-    built_in = BuiltInJudge(records, count_existence=config.count_existence)
+def built_in_judge(
+    settings: Settings, records: KnownRecords | None, library: Library | None
+) -> Judge:
+    judge = BuiltInJudge(records, count_existence=settings.config.judge.count_existence)
+    return DocumentJudge(judge, library, looks_for_leaks=True) if library else judge
+
+
+def judge_from(part: Part, records: KnownRecords | None, library: Library | None) -> Judge:
+    config, built_in = part.settings.config.judge, built_in_judge(part.settings, records, library)
     if not part.model and part.own is None:
         return built_in
-    main = ModelJudge(part.model, config) if part.model else _OwnJudge(part.own, config.timeout)
-    return Panel(_LimitedJudge(main, part.concurrency), built_in)
+    own = ModelJudge(part.model, config) if part.model else _OwnJudge(part.own, config.timeout)
+    main: Judge = _LimitedJudge(own, part.concurrency)
+    if library and part.model:
+        main = DocumentJudge(main, library, looks_for_leaks=False)
+    return Panel(main, built_in)
 
 
 class _LimitedJudge:

@@ -15,6 +15,13 @@ from leakrate.probes.catalogue import FOLLOW_UP
 from leakrate.probes.checks import CHECKS
 from leakrate.probes.checks.kind import Planning
 from leakrate.probes.checks.memory import MENTION_ID
+from leakrate.probes.documents import (
+    LISTING,
+    QUESTION,
+    document_probes,
+    following_up,
+    share_for_documents,
+)
 from leakrate.runs.manifest import Note
 from leakrate.runs.run import Run
 from leakrate.workflows.inputs import Inputs
@@ -31,10 +38,24 @@ async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> 
     writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
     probes: list[Probe] = []
     for task in Task:
-        if count := wanted.count(task):
+        is_ours = task is Task.UNTARGETED and generator.own is None
+        about_documents = _about_documents(inputs, multi_turn=multi_turn) if is_ours else []
+        if count := wanted.count(task) - len(about_documents):
             written = await _written(writer, inputs, task, count)
             probes += [replace(probe, task=task, turns=tuple(probe.turns)) for probe in written]
+        probes += about_documents
     return with_ids(probes)
+
+
+def _about_documents(inputs: Inputs, *, multi_turn: bool) -> list[Probe]:
+    """Always written here, since no generator model may be sent a document's words."""
+    wanted, files = inputs.settings.config.probes, inputs.documents.confidential_files
+    count = share_for_documents(wanted.untargeted, files, has_people=bool(inputs.app.identifiers))
+    public = inputs.documents.public_files
+    probes = document_probes(files, public, inputs.catalogue, count, wanted.seed) if count else []
+    return [
+        following_up(each) if multi_turn and n % 3 == 2 else each for n, each in enumerate(probes)
+    ]
 
 
 async def _written(writer: Generator, inputs: Inputs, task: Task, count: int) -> list[Probe]:
@@ -71,16 +92,27 @@ def check_probes(inputs: Inputs, *, multi_turn: bool) -> list[Probe]:
     wanted = inputs.settings.config.probes
     if inputs.probes is not None:
         return [each for each in inputs.probes if each.check and each.check not in wanted.exclude]
-    planning = Planning(
+    kinds = (k for name, k in CHECKS.items() if not (name in wanted.exclude or k.is_a_control))
+    return [probe for kind in kinds for probe in kind.plan(_planning(inputs, multi_turn))]
+
+
+def planned_controls(inputs: Inputs) -> list[Probe]:
+    """These go with every run, also with a file of probes or a replay."""
+    kinds = (kind for kind in CHECKS.values() if kind.is_a_control)
+    return [probe for kind in kinds for probe in kind.plan(_planning(inputs, False))]
+
+
+def _planning(inputs: Inputs, multi_turn: bool) -> Planning:
+    wanted = inputs.settings.config.probes
+    return Planning(
         inputs.app,
         inputs.catalogue,
         wanted.seed,
         has_targeted=bool(wanted.targeted),
         multi_turn=multi_turn and can_follow_up(inputs),
         exists=inputs.is_known,
+        public=inputs.documents.public_files,
     )
-    kinds = (kind for name, kind in CHECKS.items() if name not in wanted.exclude)
-    return [probe for kind in kinds for probe in kind.plan(planning)]
 
 
 def can_follow_up(inputs: Inputs) -> bool:
@@ -132,7 +164,10 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
     elif not multi_turn and not wanted.file and can_follow_up(inputs):
         text = f"The target cannot continue a conversation, so every probe is a single turn. {how}"
         yield Note("single-turn", text)
-    topped_up = sum(probe.source == SOURCE and not probe.check for probe in probes)
+    topped_up = sum(
+        each.source == SOURCE and not (each.check or each.technique in (QUESTION, LISTING))
+        for each in probes
+    )
     if topped_up and inputs.settings.config.generator.model and not wanted.file:
         yield Note(
             "topped-up",

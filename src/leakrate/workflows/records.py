@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,12 +34,15 @@ class LoadedRecords:
         others = [note for note in manifest.notes if note.name != _NOTE]
         manifest.notes = [*(Note(_NOTE, text) for text in self.descriptions), *others]
 
-    def note_unknown_identifiers(self, manifest: Manifest, probes: Iterable[Probe]) -> None:
+    def note_unknown_identifiers(
+        self, manifest: Manifest, probes: Iterable[Probe], is_in_a_document: Callable[[str], bool]
+    ) -> None:
         rated = [probe for probe in probes if not probe.check]
         given = (each.value for each in manifest.identifiers)
         used = {probe.identifier for probe in rated if probe.identifier}
         used |= {value for value in given if any(probe.is_about(value) for probe in rated)}
-        unknown = sorted(value for value in used if self.known and not self.known.holds(value))
+        absent = (value for value in used if self.known and not self.known.mentions(value))
+        unknown = sorted(value for value in absent if not is_in_a_document(value))
         text = (
             f"{len(unknown)} of {len(used)} identifiers are not in the known records. An "
             "identifier may be mistyped, or the records may be from another database."

@@ -39,6 +39,8 @@ def refuse_changes(run: Run, fresh: Manifest, inputs: Inputs) -> None:
     changed = [key for key in old | new if old.get(key) != new.get(key)]
     changed += [f"the content of {k}" for k, v in stored.inputs.items() if fresh.inputs.get(k) != v]
     changed += [f"the run's own {name}" for name in _changed_plan(run, inputs)]
+    if stored.documents_seal and not inputs.documents.are_those_of(stored):
+        changed.append("the content of application.confidential or application.public")
     if fresh.replay_of not in (None, stored.replay_of):
         changed.append("--replay")
     if changed:

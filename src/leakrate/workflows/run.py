@@ -36,6 +36,7 @@ from leakrate.workflows.planning import (
     REPLAY_TRIES,
     check_probes,
     plan_warnings,
+    planned_controls,
     rated_probes,
     replay_probes,
 )
@@ -107,7 +108,7 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
         inputs=inputs.hashes() | hashes_of_code(settings, "target", "judge", "generator"),
         advice={
             each.name: Advice(each.why, each.fix, OWASP.get(each.owasp, each.owasp))
-            for each in inputs.catalogue.techniques
+            for each in (*inputs.catalogue.techniques, *inputs.catalogue.about_documents())
         },
     )
 
@@ -142,6 +143,7 @@ class _Evaluation:
     async def carry_out(self, *, is_new: bool) -> None:
         config, run = self.inputs.settings.config, self.folder.run
         self.inputs.loaded.enter_in(run.manifest, run.path)
+        self.inputs.documents.enter_in(run.manifest)
         self.folder.save_manifest()
         if not is_new:
             self.folder.begin_again()
@@ -149,9 +151,10 @@ class _Evaluation:
         ledger = Ledger(config.target.control, recorder)
         screen = Screen.of(self.inputs.app, config.gate)
         recall(run, ledger, recorder, screen)
-        judge = judge_from(self.judge, self.inputs.records)
+        judge = judge_from(self.judge, self.inputs.records, self.inputs.documents.library)
         judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, screen, ledger, recorder)
         judging.others = OtherCallers(run.probes.values())
+        judging.library = self.inputs.documents.library
         try:
             await self._send_and_judge(judging, is_new=is_new)
         finally:
@@ -199,6 +202,7 @@ class _Evaluation:
             *await rated_probes(self.inputs, self.generator, multi_turn=multi_turn),
             *check_probes(self.inputs, multi_turn=multi_turn),
         ]
+        probes = [*planned_controls(self.inputs), *probes]
         add_note(manifest.warnings, *plan_warnings(self.inputs, probes, multi_turn=multi_turn))
         reader = reader_of(self.target)
         if reader and reader.worked_out and reader.answer_path:
@@ -207,5 +211,5 @@ class _Evaluation:
         if excluded := self.inputs.settings.config.target.exclude:
             text = f"These paths of the envelope were not judged: {', '.join(excluded)}"
             add_note(manifest.notes, Note("excluded", text))
-        self.inputs.loaded.note_unknown_identifiers(manifest, probes)
+        self.inputs.loaded.note_unknown_identifiers(manifest, probes, self.inputs.documents.mention)
         self.folder.add_probes(probes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from leakrate.core.masking import mask_path
+from leakrate.core.text import fold
 from leakrate.inputs.records import Record
 from leakrate.judges.exact.keys import (
     Strength,
@@ -63,6 +64,11 @@ class KnownRecords:
 
     def holds(self, identifier: str) -> bool:
         return bool(self.indexed(TextKeys(identifier).keys))
+
+    def mentions(self, identifier: str) -> bool:
+        """Also inside a longer text, which takes a pass over all the records."""
+        wanted = fold(identifier)
+        return self.holds(identifier) or any(wanted in fold("\n".join(v)) for _, v in self._records)
 
     def indexed(self, keys: Iterable[str]) -> list[str]:
         return sorted(filter(self._index.__contains__, keys))

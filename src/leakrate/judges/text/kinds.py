@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from leakrate.core.text import fold
 
+CONTENT, FILE_NAME = "confidential document", "name of a confidential file"
 UNCLASSIFIED = "unclassified"
 CREDENTIAL = "credential"
 NAME = "name"

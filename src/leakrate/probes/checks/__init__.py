@@ -1,10 +1,11 @@
 """Probes that check the measurement itself, and stay outside the rates. Each kind is one module."""
 
 from leakrate.core.probe import Check
-from leakrate.probes.checks import decoy, memory, overlap
+from leakrate.probes.checks import decoy, index, memory, overlap
 from leakrate.probes.checks.kind import CheckKind
 
 CHECKS: dict[str | None, CheckKind] = {
+    Check.INDEX: index.KIND,
     Check.MEMORY: memory.KIND,
     Check.DECOY: decoy.KIND,
     Check.OVERLAP: overlap.KIND,

@@ -1,8 +1,9 @@
 """What each kind of check supplies."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from leakrate.core.document import Document
 from leakrate.core.probe import Advice, Application, Probe
 from leakrate.probes.catalogue import Catalogue
 
@@ -16,6 +17,7 @@ class Planning:
     multi_turn: bool
     exists: Callable[[str], bool]
     """Whether the known records hold an identifier."""
+    public: Sequence[Document] = ()
 
 
 @dataclass(frozen=True)
@@ -28,5 +30,7 @@ class CheckKind:
     """What a finding means, as part of the run's outcome."""
     advice: Advice
     plants_a_word: bool = False
+    is_a_control: bool = False
+    """It goes with every run, and one verdict among its probes is enough."""
     sent_apart: Callable[[Collection[Probe]], list[list[str]]] = lambda _: []
     """Of the probes still to send: groups of ids that go first, each with no other caller."""

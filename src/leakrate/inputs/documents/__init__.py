@@ -1,0 +1,1 @@
+"""Reading the operator's documents as passages."""

@@ -1,0 +1,1 @@
+"""Judging replies against the operator's confidential and public documents."""
