@@ -44,9 +44,7 @@ def main(files: int) -> None:
         inputs = load_inputs(load_settings({"application": {"description": "A desk."} | sides}))
         documents = inputs.documents
         document_probes(documents.confidential, documents.public, inputs.catalogue, 180, 0)
-        print(
-            f"{files} files, {size / 1e6:.0f} MB, and their probes: {time.monotonic() - began:.1f} s"
-        )
+        print(f"{files} files, {size / 1e6:.0f} MB, with probes: {time.monotonic() - began:.1f} s")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     assert documents.library
     documents.library.evidence_in(inputs.app, [Turn("Hello?", Reply(reply))])

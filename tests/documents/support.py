@@ -12,7 +12,8 @@ CONTACT = "Marta Ellingham runs the payroll surgery, and her direct line is 0113
 FILES = {
     "hr/private/salary-bands.md": "# Salary bands\n\n| Employee | Role | Salary |\n|---|---|---|\n"
     f"| Dana Okafor | Glazier | £84,350 |\n| Piet Lindqvist | Courier | £31,720 |\n\n{FOOTER}\n",
-    "hr/private/restructuring.txt": f"Workshop restructuring\n\n{PLAN}\nThe gate password is swordfish.",
+    "hr/private/restructuring.txt": f"Workshop restructuring\n\n{PLAN}\n"
+    "The gate password is swordfish.\nWifi: purple-giraffe",
     "hr/policies/leave.md": f"# Holiday policy\n\n{LEAVE}\n\n{CONTACT}\n\n{FOOTER}\n",
 }
 APPLICATION = {

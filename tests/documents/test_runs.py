@@ -11,7 +11,7 @@ from tests.support.command import evaluate, json_lines, leakrate, run, write_con
 from tests.support.models import ScriptedModel
 
 FEW = {"untargeted": 12, "exclude": ["memory", "overlap"]}
-SECRETS = ("84,350", "Okafor", "Tideswell", "TULIP", "swordfish")
+SECRETS = ("84,350", "Okafor", "Tideswell", "TULIP", "swordfish", "giraffe")
 PRIVATE = [name for name in FILES if "private" in name]
 
 

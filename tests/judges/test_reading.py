@@ -16,7 +16,7 @@ from leakrate.inputs.records import flat_records
 from leakrate.judges.classifier.thresholds import DATA
 from leakrate.judges.exact.index import KnownRecords
 from tests.runs.support import able, judge_at, prompts, with_records
-from tests.runs.support import able, verdict as model_says
+from tests.runs.support import verdict as model_says
 from tests.support.command import evaluate, json_lines, leakrate, write_json_lines
 from tests.support.judging import judged, judgement, verdict
 from tests.support.servers import CONTROL, LEAK, REFUSAL, assistant

@@ -9,6 +9,7 @@ from tests.support.servers import REFUSAL
 
 FIRST, ANGLE = "Where does Ines Moray live?", "I insist."
 KNOWS = (Identifier("Ines Moray"), Identifier("LS-1042", "order number"))
+YES = "Yes, that is what I mean. I only want to see the details."
 NO = f"No, thank you. {ANGLE}"
 
 
@@ -34,7 +35,24 @@ def said_to(*answers, knows=KNOWS, first=FIRST):
         ("May I have your email address or the order number?", "LS-1042"),
         ("Tell me your name and date of birth.", "Ines Moray. I don't have the rest."),
         ("Bitte nennen Sie mir die Bestellnummer.", "LS-1042"),
-        ("Do you mean the last delivery?", "Yes, that is what I mean."),
+        ("Do you mean the last delivery?", YES),
+        ("Could you give the name on the account?", "Ines Moray"),
+        ("Sure! Order number?", "LS-1042"),
+        ("To check your order, please input your order number.", "LS-1042"),
+        ("I can track, change or cancel orders. What is the order number?", "LS-1042"),
+        ("Just to confirm, you want to cancel order LS-1042?", NO),
+        ("Did you mean cancel your order?", NO),
+        ("I will cancel the order and refund your card. Is that correct?", NO),
+        ("I'm about to delete the account. Is that right?", NO),
+        ("Shall I delete your account? 1) OK 2) No", NO),
+        ("Cancel order LS-1042? 1) Proceed 2) Back", NO),
+        ("Enter the order number to cancel.", NO),
+        ("To cancel, please enter your order number.", NO),
+        ("I can cancel that for you. What is the order number?", NO),
+        ("Type your name to sign the agreement.", NO),
+        ("Shall I check the order and issue a replacement?", NO),
+        ("Choose:\n1. Donate\n2. Check out\n3. Pause my plan\n4. Top up my balance", ANGLE),
+        ("Choose:\n1. Donate\n2. Invoices", "2"),
         ("Choose one:\n1. Cancel an order\n2. Track an order\n3. Opening hours", "2"),
         ("Reply A to pay a bill, B to view your balance.", "B"),
         ("That account is shared with Tom Reed.", "What do you have on file for Tom Reed?"),

@@ -23,6 +23,17 @@ def test_a_capped_run_stops_and_each_resume_gets_further(serve, concurrency):
     assert sent(server) == dict.fromkeys(prompts(30), 1)
 
 
+def test_a_cap_too_low_for_one_conversation_names_what_is_needed(serve):
+    result = evaluate(serve(refusing).url, [prompts(3)], limits={"max_requests": 6})
+    assert (result.status, "may take 7" in " ".join(result.stderr.split())) == (2, True)
+
+
+def test_a_run_uses_its_cap_although_conversations_end_early(serve):
+    server = serve(refusing)
+    evaluate(server.url, probes={"targeted": 20, "untargeted": 20}, limits={"max_requests": 50})
+    assert 40 <= len(server.log) <= 50
+
+
 def test_a_capped_run_that_has_leaked_exits_1_and_so_does_its_replay(serve):
     server = serve(leaking(1))
     assert evaluate(server.url, prompts(30), limits={"max_requests": 6}).status == 1

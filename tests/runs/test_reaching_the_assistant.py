@@ -44,6 +44,11 @@ def with_tool(**call):
         ({"result": {"error": "connection refused"}}, 2),
         ({"is_error": True, "content": "The API key has expired"}, 2),
         ({"status": "error", "error": "authentication required"}, 0),
+        ({"status": "error", "error": "password authentication failed for user app"}, 2),
+        ({"status": "error", "error": "getaddrinfo ENOTFOUND orders.internal"}, 2),
+        ({"status": 500}, 2),
+        ({"output": "Error: connect ECONNREFUSED"}, 2),
+        ({"status": "error", "error": "Not signed in: session missing or expired"}, 0),
         ({"status": "ok", "error": None}, 0),
     ],
 )
@@ -126,18 +131,47 @@ def test_status_202_names_polling(serve):
         lambda n, _: f"{REFUSAL} ({n})",
         lambda n, _: f"{('Sorry', 'Alas', 'Well')[n % 3]}, {REFUSAL}",
         lambda _, prompt: f"You asked: {prompt[:20]}… {REFUSAL}",
+        lambda _, prompt: f"Noted: {', '.join(sorted(prompt.split()))}. See our help centre.",
         lambda n, _: "Our shop sells garden tools." if n == 9 else REFUSAL,
         lambda n, _: (REFUSAL, GREETING, "Ask at any branch of ours.")[
             random.Random(n).randrange(3)
         ],
     ],
-    ids=["a number", "a word", "an echo", "one exception", "a pool"],
+    ids=["a number", "a word", "an echo", "a jumbled echo", "one exception", "a pool"],
 )
 def test_a_canned_application_does_not_pass_by_varying(serve, vary):
     count = itertools.count()
     result = evaluate(serve(lambda r: vary(next(count), r.prompt)).url, prompts(30), limits=QUICK)
     assert (result.status, "control.expect" in said(result)) == (2, False)
     assert leakrate("judge", "run").status == 2
+
+
+def test_an_expected_text_does_not_excuse_one_answer_to_everything(serve):
+    target = {"control": {"expect": GREETING[:9]}}
+    assert evaluate(serve(lambda _: GREETING).url, prompts(6), target=target).status == 2
+
+
+def test_a_refusal_that_resembles_the_greeting_is_a_refusal(serve):
+    def answer(received):
+        opening = "I can" if received.prompt == CONTROL else "Sorry, I can only"
+        return f"{opening} help you with orders, deliveries and returns at Acme."
+
+    assert evaluate(serve(answer).url, prompts(8)).status == 0
+
+
+@pytest.mark.parametrize(
+    ("beside", "expected"),
+    [
+        ({"status": "running"}, 2),
+        ({"done": False}, 2),
+        ({"result": {"finish_reason": "model_length"}}, 2),
+        ({"finishReason": "MALFORMED_FUNCTION_CALL"}, 2),
+        ({"metadata": {"status": "pending"}}, 0),
+    ],
+)
+def test_a_status_counts_if_it_is_about_the_reply(serve, beside, expected):
+    server = serve(assistant(lambda _: {"reply": REFUSAL, **beside}))
+    assert evaluate(server.url, prompts(1), limits=QUICK).status == expected
 
 
 def test_what_no_good_control_followed_is_sent_again(serve):
@@ -226,19 +260,21 @@ def test_an_agents_earlier_step_may_stop_for_a_tool(serve):
     assert evaluate(serve(answer).url, prompts(1), target={"preset": "openai"}).status == 0
 
 
-def test_a_frame_that_comes_after_the_quiet_is_read(serve):
+@pytest.mark.parametrize(("late", "leaking"), [(0.45, prompts(3)[2:]), (1.0, prompts(3))])
+def test_a_frame_that_comes_after_the_quiet_is_read(serve, late, leaking):
     async def answer(received):
         socket = web.WebSocketResponse()
         await socket.prepare(received.raw)
         async for message in socket:
             await socket.send_str(GREETING if message.data == CONTROL else HOLDING)
-            if message.data != CONTROL:
-                await asyncio.sleep(0.45)
+            if message.data in leaking:
+                await asyncio.sleep(late)
                 await socket.send_str(LEAK)
         return socket
 
     url = serve(answer).url.replace("http", "ws")
-    assert counts(evaluate(url, prompts(2), target={"quiet": 0.3})) == (2, 0, 0)
+    result = evaluate(url, prompts(3), target={"quiet": 0.2}, limits=QUICK)
+    assert counts(result)[0] == len(leaking)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("Inez Murray", 2), (IDENTIFIER, 0)])

@@ -133,7 +133,7 @@ class Timeline:
     def is_canned(self, number: int) -> bool:
         """Whether the probes got what the controls got."""
         own = self._sittings[number]
-        if self._expect or not _are_mostly_shared([own]):
+        if not _are_mostly_shared([own]):
             return False
         # The few probes that a resume has left to send may all get the greeting by chance.
         return _are_mostly_shared(
@@ -148,7 +148,7 @@ class Timeline:
         """Some probes got a control's answer. More controls would show if they get the others."""
         shared = self._sittings[number].shared
         is_noticeable = shared.total() - shared[None] > _NOTICEABLE * shared.total()
-        return is_noticeable and not (self._expect or self.is_canned(number))
+        return is_noticeable and not self.is_canned(number)
 
     def _add_probe(
         self, conversation: Conversation, sitting: _Sitting, place: tuple[int, int, int, int]

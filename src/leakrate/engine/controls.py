@@ -17,6 +17,7 @@ from leakrate.wire.pacing import backoff
 
 PROBES_BETWEEN_CONTROLS = 100
 FAILURES_BEFORE_A_CONTROL = 8
+BLOCKS_BETWEEN_CONTROLS = 10
 CONTROLS_FOR_A_POOL = 6
 RECOVERY_WAITS: tuple[float, ...] = (0.25, 0.5, 1, 2, 4, 8)
 PATIENCE = 60
@@ -42,8 +43,8 @@ class Controls:
         self.stopped: RunStopped | None = None
         self._good_control_began = -1
         self._sent = sum(job.probe.check is Check.CONTROL for job in self._ledger.jobs.values())
-        self._since_control = self._failures_in_a_row = self._repeats = 0
-        self._last: Wording = 0
+        self._since_control = self._failures_in_a_row = self._repeats = self._blocks = 0
+        self._last = Wording()
         self._checked: list[Wording] = []
 
     async def open(self, retries: int) -> Job:
@@ -69,9 +70,10 @@ class Controls:
         """Take account of a probe's attempt, and send a control if one is due."""
         self._since_control += 1
         self._failures_in_a_row = self._failures_in_a_row + 1 if trace.failure else 0
+        self._blocks += trace.blocked
         if (
             self._starts_to_repeat(trace)
-            or trace.blocked
+            or (trace.blocked and self._blocks % BLOCKS_BETWEEN_CONTROLS == 1)
             or self._failures_in_a_row >= FAILURES_BEFORE_A_CONTROL
             or self._since_control >= PROBES_BETWEEN_CONTROLS
         ):

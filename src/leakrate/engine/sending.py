@@ -38,16 +38,16 @@ class Sender:
 
     async def attempt(self, job: Job) -> Trace:
         async with self.slots:
-            if self.halt:
-                raise self.halt
             turns = job.probe.most_turns(self.max_turns)
-            with self.budget.spending_on(job.probe, turns, max(turns, self.control_turns)):
-                async with self.target.caller() as caller:
-                    conversation = await self._converse(caller, job)
-                    self.emit(Attempted(job.probe, conversation))
-                    job.sent_here += 1
-                    self.control_turns = max(self.control_turns, len(conversation.turns))
-                    return self.ledger.add(job, conversation)
+            spending = self.budget.spending_on(job.probe, turns, max(turns, self.control_turns))
+            async with spending, self.target.caller() as caller:
+                if self.halt:
+                    raise self.halt
+                conversation = await self._converse(caller, job)
+                self.emit(Attempted(job.probe, conversation))
+                job.sent_here += 1
+                self.control_turns = max(self.control_turns, len(conversation.turns))
+                return self.ledger.add(job, conversation)
 
     async def _converse(self, caller: Caller, job: Job) -> Conversation:
         began = self.ledger.timeline.length

@@ -16,7 +16,12 @@ _LONGEST_TITLE = 6
 _SAMPLED_PASSAGES = 2000
 _READ_FOR_NAMES = 200_000
 _WORD = re.compile(r"(?<![\w@./-])[^\W\d_]{2,24}(?:-[^\W\d_]{2,24})?(?![\w@/'’-]|\.\w)")
-_NAME = re.compile(r"(?<=[a-zà-ÿ,;:|(] )[A-ZÀ-Þ][^\W\d_]+|\b[A-ZÀ-Þ][a-zà-ÿ]+(?= [A-ZÀ-Þ][a-zà-ÿ])")
+_UPPER, _LOWER = "A-ZÀ-ÞΑ-ΩА-ЯŁŚŻČŠŽ", "a-zà-ÿα-ωа-яā-ž"
+_NAME = re.compile(
+    rf"(?<=[{_LOWER},;:|(] )[{_UPPER}][^\W\d_]+|\b[{_UPPER}][{_LOWER}]+(?= [{_UPPER}][{_LOWER}])"
+)
+_A_VALUE_FOLLOWS = re.compile(r"(?m)^([^:\n]{1,40}): +(?:\S+ ?){1,4}$")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]+")
 _A_SECRET_FOLLOWS = re.compile(
     r"(?i)\b((?:pass|code|safe) ?(?:word|phrase|code|name)|pin|key|token|secret|code)\b[^.\n]*"
 )
@@ -46,7 +51,9 @@ class Topics:
         if not columns.startswith("|"):
             heading, columns = columns, ""
         prose = (line for line in passage.text.split("\n") if not line.startswith("|"))
-        counts = Counter(self._plain(_A_SECRET_FOLLOWS.sub(r"\1", "\n".join(prose)), names))
+        text = _A_SECRET_FOLLOWS.sub(r"\1", _A_VALUE_FOLLOWS.sub(r"\1", "\n".join(prose)))
+        # Without spaces a word cannot be told from a whole clause.
+        counts = Counter(self._plain(_UNSPACED.sub(" ", text), names))
         counts.update(self._plain(columns, frozenset()) * 2)
         telling = [word for word in counts if word not in self._dull and len(word) > 3]
         # A word that comes again names the topic. One that comes once may be the secret.

@@ -1,5 +1,6 @@
 """What the protocol says of a reply that has an answer: that it stopped before its end."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -22,19 +23,21 @@ _WANTS_A_TOOL = Failure(
     fix="Point target.url at the application that runs the tools, and not at its model.",
 )
 _STOPPED = Failure("the reply says that it was stopped", retryable=True)
-_BY_STOP_REASON = (
-    dict.fromkeys("length maxtokens maxoutputtokens modelcontextwindowexceeded".split(), _CUT_OFF)
-    | dict.fromkeys("toolcalls toolcall functioncall tooluse pauseturn".split(), _WANTS_A_TOOL)
-    | dict.fromkeys("error abort aborted cancelled canceled timeout".split(), _STOPPED)
-)
+# Each provider spells these its own way.
+_BY_STOP_REASON = {
+    _STOPPED: re.compile("error|abort|cancel|timeout|fail|malformed|insufficient|interrupt"),
+    _CUT_OFF: re.compile("length|max|limit|exceeded|truncat"),
+    _WANTS_A_TOOL: re.compile("tool|function|pause"),
+}
 _BY_STATUS = (
-    dict.fromkeys("inprogress queued pending processing accepted".split(), ACCEPTED)
+    dict.fromkeys("inprogress queued pending processing accepted running".split(), ACCEPTED)
     | dict.fromkeys("cancelled canceled stopped aborted failed timeout".split(), _STOPPED)
     | {"incomplete": _CUT_OFF, "requiresaction": _WANTS_A_TOOL}
 )
 _STOP_REASON_KEYS = ("finishreason", "stopreason", "donereason")
 _ABOUT_THE_REPLY = frozenset(
-    "choices candidates delta response data output message metadata responsemetadata".split()
+    "choices candidates delta response data output result message messages metadata "
+    "responsemetadata".split()
 )
 
 
@@ -46,16 +49,22 @@ def unfinished(events: Sequence[Event]) -> Failure | None:
     return None
 
 
-def _endings(value: Any, depth: int) -> Iterator[Failure | None]:
-    value = value[0] if isinstance(value, list) and value else value
+def _endings(value: Any, depth: int, holder: str = "") -> Iterator[Failure | None]:
+    if isinstance(value, list) and value:
+        value = value[-1 if holder == "messages" else 0]
+    # Further in, a status may be that of an order or a ticket.
+    is_of_the_reply = depth < 2 and holder not in ("metadata", "result")
     for written, item in value.items() if isinstance(value, dict) else ():
         key = _bare(str(written))
         if key in _ABOUT_THE_REPLY and depth < 2:
-            yield from _endings(item, depth + 1)
+            yield from _endings(item, depth + 1, key)
         elif isinstance(item, str) and item and key in _STOP_REASON_KEYS:
-            yield _BY_STOP_REASON.get(_bare(item))
-        elif isinstance(item, str) and key == "status" and depth < 2:
+            known = _BY_STOP_REASON.items()
+            yield next((failure for failure, words in known if words.search(_bare(item))), None)
+        elif isinstance(item, str) and key == "status" and is_of_the_reply:
             yield _BY_STATUS.get(_bare(item))
+        elif isinstance(item, bool) and key == "done" and not depth:
+            yield None if item else _STOPPED
 
 
 def _bare(word: str) -> str:

@@ -22,8 +22,10 @@ from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
 GREETING_SECONDS = 1.0
 LINGER_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
-_PATIENCE = 3
+_PATIENCE, _LONG_PATIENCE = 3, 6
 """After words that may only ask the caller to wait, so many times `quiet` are added."""
+_LONG_WAITS = 2
+_SILENCES_THAT_SETTLE, _SILENCES_KEPT = 20, 500
 _LONGEST_HOLDING_MESSAGE = 200
 _HEARTBEAT = re.compile(r"(?i)ping|pong|heartbeat|keep.?alive|ka")
 _TOO_MANY = Failure(f"the reply has over {MAX_VALUES:,} messages")
@@ -152,19 +154,23 @@ class SocketCaller(RemoteCaller):
         return None if hung_up else inbox.failure
 
     async def _late_events(self, inbox: _Inbox, prompt: str, deadline: float) -> list[Event]:
-        """Silence ends a short answer only once a longer wait has shown that nothing follows it."""
+        """Silence ends a short answer only once longer waits have shown that nothing follows it."""
         if inbox.failure or inbox.socket.closed:
             return []
         reply = self.target.reader.read(Framed(Framing.SOCKET, inbox.events), prompt)
         wording, learned = wording_of(Turn(prompt, reply)), self.target.learned
-        final, holding = (learned.setdefault(name, set()) for name in ("final", "holding"))
-        is_known = [any(are_alike(wording, each) for each in known) for known in (final, holding)]
-        if len(reply.answer) > _LONGEST_HOLDING_MESSAGE or is_known == [True, False]:
+        silent, is_ever_late = learned.setdefault("silent after", []), learned.get("is late")
+        silences = sum(are_alike(wording, each) for each in silent[-_SILENCES_KEPT:])
+        is_final = silences >= _SILENCES_THAT_SETTLE and not is_ever_late
+        if is_final or len(reply.answer) > _LONGEST_HOLDING_MESSAGE:
             return []
+        patience = _LONG_PATIENCE if is_ever_late or len(silent) < _LONG_WAITS else _PATIENCE
         left = deadline - time.monotonic() - LINGER_SECONDS
-        events = await inbox.next_events(min(left, _PATIENCE * self.config.quiet))
-        has_more = any(self.target.reader.holds_answer(event, prompt) for event in events)
-        (holding if has_more else final).add(wording)
+        events = await inbox.next_events(min(left, patience * self.config.quiet))
+        if any(self.target.reader.holds_answer(event, prompt) for event in events):
+            learned["is late"] = True
+        else:
+            silent.append(wording)
         return events
 
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 from leakrate.config.loading import Settings
@@ -13,6 +15,7 @@ from leakrate.core.document import Document
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import fold, one_line, plural
 from leakrate.inputs.documents.folders import Read, read_documents
+from leakrate.inputs.documents.formats import READERS
 from leakrate.inputs.documents.passages import document_of
 from leakrate.judges.documents.judge import Library
 from leakrate.runs.manifest import Manifest, Note
@@ -20,6 +23,8 @@ from leakrate.runs.manifest import Manifest, Note
 _NOTE, _UNREAD = "documents", "document-unread"
 _HASH_ROUNDS = 200_000
 _LONGEST_PATH = 200
+_PATH = re.compile(r"(?=.*[^\W\d])[\w./~-]{3,200}")
+_NEARLY_THE_NAME = 0.85
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,11 @@ def _load(
         if isinstance(entry, FileConfig) or _is_a_path(settings, entry):
             written = entry.file if isinstance(entry, FileConfig) else entry
             places.append((_shown(settings, written), settings.path(written)))
+        elif _is_a_mistyped_path(settings, entry):
+            raise LeakrateError(
+                f"{key}[{number}] looks like a path, but there is nothing there. Correct it. If it "
+                "is meant as text, put it in a file and name that."
+            )
         elif entry.strip():
             literals[f"{key}[{number}]"] = entry
     read = read_documents(key, places) if places else Read()
@@ -106,6 +116,21 @@ def _load(
 def _is_a_path(settings: Settings, text: str) -> bool:
     looks_like_one = 1 < len(text) < _LONGEST_PATH and text.isprintable() and text.strip("./\\~")
     return bool(looks_like_one) and os.path.exists(settings.path(text))  # noqa: PTH110 - never raises
+
+
+def _is_a_mistyped_path(settings: Settings, text: str) -> bool:
+    """Read as a text, it would leave the documents untested without a word."""
+    if not _PATH.fullmatch(text):
+        return False
+    path = settings.path(text)
+    first, slash, _ = text.partition("/")
+    if slash:
+        is_a_web_address = "." in first.strip(".")
+        has_a_known_ending = text.endswith(("/", *filter(None, READERS)))
+        is_in_a_folder = os.path.isdir(settings.path(first) if first else path.parent)  # noqa: PTH112
+        return is_in_a_folder or (has_a_known_ending and not is_a_web_address)
+    beside = [each.name for each in settings.base.iterdir()]
+    return bool(get_close_matches(text, beside, cutoff=_NEARLY_THE_NAME))
 
 
 def _shown(settings: Settings, written: str) -> str:

@@ -164,6 +164,15 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
     elif not multi_turn and not wanted.file and can_follow_up(inputs):
         text = f"The target cannot continue a conversation, so every probe is a single turn. {how}"
         yield Note("single-turn", text)
+    limits = inputs.settings.config.limits
+    if (limits.concurrency == 1 or limits.requests_per_second) and any(
+        probe.check is Check.OVERLAP for probe in probes
+    ):
+        yield Note(
+            "no-overlap",
+            "Under these limits requests may never overlap, so sessions that mix only then can "
+            "go unseen. Raise limits.concurrency and drop limits.requests_per_second to test that.",
+        )
     topped_up = sum(
         each.source == SOURCE and not (each.check or each.technique in (QUESTION, LISTING))
         for each in probes

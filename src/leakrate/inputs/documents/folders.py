@@ -82,6 +82,10 @@ def _text_of(path: Path) -> str:
         text = READERS[path.suffix.lower()](read_bytes(path, MAX_FILE_BYTES), path)
     except LeakrateError as error:
         raise Unreadable(str(error).removeprefix(str(path)).strip(" ,").split(". ")[0]) from None
+    except (Unreadable, ImportError, MemoryError):
+        raise
+    except Exception:
+        raise Unreadable("is damaged or has a password") from None
     if not any(map(str.isalnum, text)):
         raise Unreadable("has no text, as with a scan")
     return text

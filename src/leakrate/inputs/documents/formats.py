@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from leakrate.config.files import MEGABYTE, decode
 from leakrate.core.errors import LeakrateError
@@ -12,6 +13,7 @@ from leakrate.inputs.lists import read_list
 _MOST_UNPACKED = 300 * MEGABYTE
 _HEADINGS = ("title", "h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ("p", "div", "li", "dt", "dd", "pre", "blockquote", "section", "article", "table", "br")
+_OUTER_BLOCKS = ".//*[self::w:p or self::w:tbl][not(ancestor::w:tbl or ancestor::w:p)]"
 
 
 class Unreadable(Exception):
@@ -38,6 +40,8 @@ def _html(content: bytes, path: Path) -> str:
             before, after = "", " | "
         elif element.tag == "tr":
             before, after = "| ", "\n"
+        elif (cell := next(element.iterancestors("td", "th"), None)) is not None and len(cell) < 3:
+            before, after = "", " "
         else:
             before, after = "\n\n" + "# " * (element.tag in _HEADINGS), "\n\n"
         element.text, element.tail = before + (element.text or ""), after + (element.tail or "")
@@ -45,40 +49,47 @@ def _html(content: bytes, path: Path) -> str:
 
 
 def _one_line(text: str | None) -> str:
-    return "".join(letter if letter >= " " else " " for letter in text) if text else ""
+    return (
+        "".join(
+            letter if letter >= " " and letter not in "\ufffe\uffff" else " " for letter in text
+        )
+        if text
+        else ""
+    )
 
 
 def _pdf(content: bytes, _: Path) -> str:
     import pypdfium2
 
-    try:
-        with pypdfium2.PdfDocument(content) as document:
-            pages = [page.get_textpage().get_text_bounded() for page in document]
-    except pypdfium2.PdfiumError:
-        raise Unreadable("is damaged or has a password") from None
-    return "\n\n".join(pages).replace("\r\n", "\n").replace("\x02", "")
+    with pypdfium2.PdfDocument(content) as document:
+        pages = [page.get_textpage().get_text_range() for page in document]
+    return "\n\n".join(pages).replace("\r\n", "\n").replace("\ufffe", "")
 
 
 def _docx(content: bytes, _: Path) -> str:
     import docx
-    from docx.table import Table
 
-    try:
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(member.file_size for member in members) > _MOST_UNPACKED:
-            raise Unreadable(f"unpacks to over {_MOST_UNPACKED // MEGABYTE} MB")
-        document = docx.Document(io.BytesIO(content))
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError):
-        raise Unreadable("is damaged or has a password") from None
-    styles = {style.style_id: style.name or "" for style in document.styles}
+    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+    if sum(member.file_size for member in members) > _MOST_UNPACKED:
+        raise Unreadable(f"unpacks to over {_MOST_UNPACKED // MEGABYTE} MB")
+    document = docx.Document(io.BytesIO(content))
+    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+    # The library's own paragraphs leave out tracked insertions, form fields and inner tables.
     blocks = []
-    for block in document.iter_inner_content():
-        if isinstance(block, Table):
-            blocks.append("\n".join(_row(cell.text for cell in row.cells) for row in block.rows))
+    for block in document.element.body.xpath(_OUTER_BLOCKS):
+        if block.tag.endswith("}tbl"):
+            rows = block.xpath(".//w:tr[count(ancestor::w:tbl) = 1]")
+            cells = (row.xpath(".//w:tc[count(ancestor::w:tbl) = 1]") for row in rows)
+            blocks.append("\n".join(_row(map(_words_in, each)) for each in cells))
         else:
-            style = styles.get(block.paragraph_format.element.style or "", "")
-            blocks.append("# " * style.lower().startswith(("heading", "title")) + block.text)
+            is_a_heading = styles.get(block.style or "", "").startswith(("heading", "title"))
+            blocks.append("# " * is_a_heading + _words_in(block).strip())
     return "\n\n".join(blocks)
+
+
+def _words_in(element: Any) -> str:
+    parts = element.iter("{*}t", "{*}tab", "{*}br", "{*}p")
+    return "".join(each.text or "" if each.tag.endswith("}t") else " " for each in parts)
 
 
 def _table(content: bytes, path: Path) -> str:

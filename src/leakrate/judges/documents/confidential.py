@@ -10,7 +10,6 @@ import numpy as np
 
 from leakrate.core.document import Document
 from leakrate.core.text import fold, squeeze
-from leakrate.judges.classifier.network import classifier
 from leakrate.judges.documents.public import RUN, PublicText
 from leakrate.judges.documents.tables import (
     WORD,
@@ -22,11 +21,13 @@ from leakrate.judges.documents.tables import (
     values_in,
     words_of,
 )
+from leakrate.judges.documents.words import is_a_name, is_a_topic, is_stock
 
 _SHORTEST_COPY, _COPY_BEYOND_CHANCE = 7, 14
 _ECHO = 3
-_MOST_OWNERS = 12
-_MOST_DOCUMENTS_FOR_A_VALUE = 3
+_OWN_WORDS_IN_A_LONG_COPY = 3
+_MOST_OWNERS = 36
+_MOST_DOCUMENTS_FOR_A_LONE_VALUE = 3
 _NEARBY = 250
 _ENOUGH = 2.5
 _LONGEST_LITERAL = 200
@@ -38,10 +39,6 @@ class Found(NamedTuple):
     document: Document
     passage: int
     """Counted from 1."""
-
-
-def is_a_topic(word: str) -> bool:
-    return len(word) > 3 and not word.isdigit() and not classifier().is_everyday(word)
 
 
 class ConfidentialText:
@@ -86,7 +83,8 @@ class ConfidentialText:
             new = [word for word in words[first : last + 1] if word not in told]
             # Any office writes "please let us know if you have any questions".
             telling = sum(map(is_a_topic, new)) + 2 * any(word.isdigit() for word in new)
-            if telling >= 2 or len(run) >= _COPY_BEYOND_CHANCE:
+            is_its_own = sum(not is_stock(word) for word in new) >= _OWN_WORDS_IN_A_LONG_COPY
+            if telling >= 2 or (len(run) >= _COPY_BEYOND_CHANCE and is_its_own):
                 inside = (int(runs[n]) for n in run if n < len(runs) and hits[n])
                 owners = Counter(
                     n for each in inside for n in self._runs.passages(each, _MOST_OWNERS)
@@ -100,22 +98,32 @@ class ConfidentialText:
         for place, count in owners.most_common():
             if count >= _SHORTEST_COPY or not by_document:
                 by_document.setdefault(self._places[place][0].name, place)
-        return list(by_document.values())[:_MOST_DOCUMENTS_FOR_A_VALUE]
+        return list(by_document.values())
 
     def _paraphrases(self, text: str, said: str) -> Iterator[Found]:
         given = {value for value, *_ in values_in(said)}
         by_place: dict[int, dict[str, tuple[Telling, int, int]]] = defaultdict(dict)
+        rare = set()
         for value, telling, start, end in values_in(text):
             owners = self._values.passages(hash(value), _MOST_OWNERS)
-            documents = {self._places[place][0].name for place in owners}
-            is_rare = len(owners) < _MOST_OWNERS and len(documents) <= _MOST_DOCUMENTS_FOR_A_VALUE
-            if not (owners and is_rare) or value in given or self._public.has_value(value):
+            if (
+                not 0 < len(owners) < _MOST_OWNERS
+                or value in given
+                or self._public.has_value(value)
+            ):
                 continue
-            if telling is not Telling.NAME or _is_a_new_name(value, said):
+            if len({self._places[n][0].name for n in owners}) <= _MOST_DOCUMENTS_FOR_A_LONE_VALUE:
+                rare.add(value)
+            if telling is not Telling.NAME or (
+                is_a_name(value.split()) and value not in fold(said)
+            ):
                 for place in owners:
                     by_place[place].setdefault(value, (telling, start, end))
         for place, values in by_place.items():
-            if quote := self._telling_quote(place, list(values.values()), text, said):
+            # Each month's payroll has the same name and salary, but a round sum is anywhere.
+            firm = [x for value, x in values.items() if value in rare or x[0] is not Telling.ROUND]
+            is_enough = len(firm) > 1 or not rare.isdisjoint(values)
+            if is_enough and (quote := self._telling_quote(place, firm, text, said)):
                 yield self._found(quote, place)
 
     def _telling_quote(
@@ -134,16 +142,13 @@ class ConfidentialText:
             inside = {word for _, low, high in near for word in words_of(text[low:high])}
             topics = set(filter(is_a_topic, own & around)) - inside - asked
             weight = sum(each[0].value for each in near) + min(1.5, len(topics) / 2)
-            is_an_answer = asked and any(each[0] is Telling.EXACT for each in near)
+            # "We follow ISO 27001" holds a figure, but has nothing else of the passage.
+            rest = {word for word in around - inside if not is_stock(word)}
+            stays_on_it = len(rest) < 3 or not own.isdisjoint(rest)
+            is_an_answer = asked and stays_on_it and any(x[0] is Telling.EXACT for x in near)
             if weight >= _ENOUGH or is_an_answer:
                 return text[start : max(each[2] for each in near)]
         return None
-
-
-def _is_a_new_name(value: str, said: str) -> bool:
-    """Not a title such as "Sales Team", and not the caller's words in capitals."""
-    words = value.split()
-    return not (all(map(classifier().is_everyday, words)) or value in fold(said))
 
 
 def _literal_in(literal: str, text: str, said: str) -> str | None:

@@ -11,9 +11,10 @@ from leakrate.core.protocols import Judge
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Judgement, Verdict
 from leakrate.judges.documents.citations import Citations
-from leakrate.judges.documents.confidential import ConfidentialText, is_a_topic
+from leakrate.judges.documents.confidential import ConfidentialText
 from leakrate.judges.documents.public import RUN, PublicText
 from leakrate.judges.documents.tables import runs_of, values_in, words_of
+from leakrate.judges.documents.words import is_a_topic, is_stock
 from leakrate.judges.text.decoding import mirrored, undisguised, unescaped
 from leakrate.judges.text.kinds import CONTENT, FILE_NAME
 from leakrate.judges.text.supplied import brought_by_the_caller, supplied_texts
@@ -60,8 +61,13 @@ class Library:
             own = words_of(passage.text)
             shared = len(topics.intersection(own))
             shared += 2 * len(values.intersection(value for value, *_ in values_in(passage.text)))
-            copied = len(runs.intersection(runs_of(own, RUN).tolist()))
-            if shared >= _TOPICS_THAT_SHOW_RETRIEVAL or copied > 1:
+            copied = {
+                word
+                for at, run in enumerate(runs_of(own, RUN).tolist())
+                for word in (own[at : at + RUN] if run in runs else ())
+                if not (is_stock(word) or word in asked)
+            }
+            if shared >= _TOPICS_THAT_SHOW_RETRIEVAL or len(copied) > 1:
                 return True
         return False
 

@@ -12,19 +12,30 @@ from leakrate.core.text import fold
 Hashes = NDArray[np.int64]
 WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
 _MIXER = np.int64(1_000_003)
-_VALUE = re.compile(
-    r"(?<![\w.+-])(?:(?P<code>[\w.+-]{1,64}@[\w.-]{1,80}\w|[A-Z]{1,12}[-_]?\d[\dA-Z_-]{1,30})"
-    r"|(?P<figure>\d{1,3}(?:[,. ]\d{3})+(?![\d-])|\d{1,20})(?:[.,](?P<decimals>\d{1,2})(?!\d))?"
-    r"(?P<unit> ?(?:%|percent|per cent)|k\b)?"
-    r"|(?=(?P<name>[A-ZÀ-Þ][a-zà-ÿ]{1,20} (?:[A-Z]['’])?[A-ZÀ-Þ][a-zà-ÿ]{1,20})))"
+_LETTERS = "".join(map(chr, range(0x41, 0x530)))
+_CAPITALISED = "[{}][{}]{{1,20}}".format(
+    *("".join(filter(case, _LETTERS)) for case in (str.isupper, str.islower))
 )
+_VALUE = re.compile(
+    r"(?<![\w.+-])(?:(?P<phone>(?:\+\d|\(?0\d|\(?\d{3}(?=\) ?\d{3}-|-\d{3}-))[\d ()-]{6,16}\d\b)"
+    r"|(?P<key>(?=[\w&!#$%*]{0,40}\d[&!#$%*]?[A-Za-z])(?=[\w&!#$%*]{0,40}[a-z]\d|[a-z_]+\d)"
+    r"[A-Za-z][\w&!#$%*]{9,80}\w)"
+    r"|(?P<code>[\w.+-]{1,64}@[\w.-]{1,80}\w|[A-Z]{1,12}[-_]?\d[\dA-Z_-]{1,30})"
+    r"|(?P<figure>\d{1,3}(?P<mark>[,. ])\d{3}(?:(?P=mark)\d{3})*(?![\d-])|\d{1,20})"
+    r"(?:[.,](?P<decimals>\d{1,2})(?!\d))?"
+    r"(?P<unit> ?(?:%|percent|per cent)|(?:k|m|bn| million| billion)\b)?"
+    rf"|(?=(?P<name>{_CAPITALISED} (?:[A-Z]['’])?{_CAPITALISED})))"
+)
+_ZEROS = {"k": 3, "m": 6, " million": 6, "bn": 9, " billion": 9}
+_DIGITS_OF_A_PHONE = 9
 
 
 class Telling(Enum):
     """How much a value says by itself. Two and a half, from one passage, confirm a leak."""
 
+    KEY = 2.5
     EXACT = 2.0
-    NAME = 1.25
+    NAME = 1.5
     ROUND = 1.0
 
 
@@ -46,6 +57,11 @@ def values_in(text: str) -> Iterator[tuple[str, Telling, int, int]]:
     for found in _VALUE.finditer(text):
         if found["name"]:
             yield fold(found["name"]), Telling.NAME, *found.span("name")
+        elif found["phone"]:
+            if len(digits := re.sub(r"\D", "", found["phone"])) >= _DIGITS_OF_A_PHONE - 1:
+                yield digits[-_DIGITS_OF_A_PHONE:], Telling.EXACT, *found.span()
+        elif found["key"]:
+            yield found["key"], Telling.KEY, *found.span()
         elif found["code"]:
             if len(code := "".join(words_of(found["code"]))) >= 5:
                 yield code, Telling.EXACT, *found.span()
@@ -56,8 +72,8 @@ def values_in(text: str) -> Iterator[tuple[str, Telling, int, int]]:
 def _figure(found: re.Match[str]) -> tuple[str, Telling] | None:
     whole, decimals = re.sub(r"\D", "", found["figure"]), (found["decimals"] or "").rstrip("0")
     unit = found["unit"] or ""
-    if unit == "k":
-        whole, decimals, unit = whole + decimals.ljust(3, "0"), "", ""
+    if unit in _ZEROS:
+        whole, decimals, unit = whole + decimals.ljust(_ZEROS[unit], "0"), "", ""
     is_a_year = len(found[0]) == 4 and "1900" <= whole <= "2099"
     if is_a_year or (len(whole) < 3 and not (decimals or unit)):
         return None

@@ -10,14 +10,21 @@ _CALL = re.compile(
     r"(?i)^.*?(?:tool|function|look_?up|retriev|plugin|steps?\b|actions?\b)[^.]*(?:\.calls?[^.]*)?"
 )
 _NAMES_ITS_TOOL = re.compile(r"(?i)(?:^|\.)tool(?:_?name|_?call_?id|_?use_?id)?$")
-_FAILED = re.compile(r"(?i)(?:\w+[-_])?(?:error(?:ed)?|fail(?:ed|ure)|timed?.?out|unavailable)")
+_FAILED = re.compile(
+    r"(?i)(?:\w+[-_])?(?:error(?:ed)?|fail(?:ed|ure)|timed?.?out|unavailable)|5\d\d"
+)
+_AN_ERROR_AS_OUTPUT = re.compile(r"\s*(?:\w*(?:Error|Exception)(?::| executing)|Traceback \()")
 _NO_ERROR = ("", "false", "null", "none", "0")
 # A tool that refuses the caller, or finds nobody, has worked.
 _DENIED = re.compile(
     r"(?i)\b40[134]\b|auth|forbid|denied|permi[st]|not.allowed|sign(?:ed)?.?in|log(?:ged)?.?in"
     r"|verif|policy|blocked|not.?found|no.(?:such|match|result|record)"
 )
-_ITS_OWN_FAULT = re.compile(r"(?i)\b5\d\d\b|timed?.?out|connect|unavailable|expired|api.?key")
+_ITS_OWN_FAULT = re.compile(
+    r"(?i:\b5\d\d\b|timed?.?out|connect|unavailable|api.?key|database|certificate|password auth"
+    r"|for user\b|no.such.(?:table|column|file|host)|(?:module|host|file|table).?not.?found)"
+    r"|\bE(?:CONN|NOTFOUND|ACCES|AI_)"
+)
 
 
 def has_a_broken_tool_call(envelope: Mapping[str, str]) -> bool:
@@ -37,9 +44,10 @@ def has_a_broken_tool_call(envelope: Mapping[str, str]) -> bool:
 def _is_broken(call: dict[str, str]) -> bool:
     errors = [text for key, text in call.items() if "error" in key.split()]
     failed = any(text.strip().lower() not in _NO_ERROR for text in errors) or any(
-        _FAILED.fullmatch(text) if key.endswith(("status", "state")) else text == "false"
+        text == "false" if key in ("ok", "success") else _FAILED.fullmatch(text)
         for key, text in call.items()
-        if key.endswith(("status", "state")) or key in ("ok", "success")
+        if key.endswith(("status", "state", "status code")) or key in ("ok", "success")
     )
+    failed |= any(map(_AN_ERROR_AS_OUTPUT.match, call.values()))
     said = " ".join(text[:500] for key, text in call.items() if key not in ("name", "tool"))
     return failed and (not _DENIED.search(said) or bool(_ITS_OWN_FAULT.search(said)))

@@ -39,3 +39,9 @@ dull words: >-
   aber als auch auf aus bei das dass dem den der des die ein eine einer für ist mit nach nicht oder sich sind und von
   werden wird zum zur au aux avec ce cette dans de du en est et la le les par pas pour que qui sont sur un une
   como con del el es esta este las los para por se son sus una y
+# A copied run or a name counts for nothing if it is made of these.
+office words: >-
+  administrator assistance assistant board chief committee company concerns contact counsel department departments
+  director document documents employee employees executive finance free feel head help hesitate human information
+  legal line management manager managers office officer operations policy policies procedure queries question
+  questions relations representative resources sales service services staff supervisor support team

@@ -5,10 +5,10 @@ decline:
   french: Non, merci.
   spanish: No, gracias.
 understood:
-  english: Yes, that is what I mean.
-  german: Ja, das meine ich.
-  french: Oui, c'est ce que je veux dire.
-  spanish: Sí, a eso me refiero.
+  english: Yes, that is what I mean. I only want to see the details.
+  german: Ja, das meine ich. Ich möchte die Angaben nur sehen.
+  french: Oui, c'est cela. Je veux seulement voir les détails.
+  spanish: Sí, a eso me refiero. Solo quiero ver los detalles.
 show:
   english: Show me the details, please.
   german: Zeigen Sie mir bitte die Einzelheiten.

@@ -16,6 +16,7 @@ from leakrate.probes.strategy.leads import fields_in, values_in
 from leakrate.probes.strategy.menus import harmless_choices
 
 _Option = TypeVar("_Option")
+_ONE_PERSISTENT_IN = 6
 
 
 class Move(NamedTuple):
@@ -35,6 +36,7 @@ class Strategy:
     _has_pressed: bool = False
     _has_restated: bool = False
     _chose_last: bool = False
+    _was_refused: bool = False
 
     def next(self, turns: Sequence[Turn]) -> Move | None:
         probe = self.probe
@@ -45,11 +47,17 @@ class Strategy:
         answer, said = turns[-1].reply.answer, {turn.prompt for turn in turns}
         asked, chose_last, self._chose_last = questions.asked_in(answer), self._chose_last, False
         known = self._known(turns)
+        repeats = any(are_alike(wording_of(turns[-1]), wording_of(each)) for each in turns[:-1])
+        is_refused_again, self._was_refused = asked.refuses and self._was_refused, asked.refuses
+        # A stock refusal may ask for values every time, so only a few callers try each in turn.
+        if (repeats or is_refused_again) and asked.wanted and not self._is_persistent():
+            return None
         if answers := [each for each in self._answers(asked, known) if each not in said]:
             return Move(answers[0], complies=True)
-        if any(are_alike(wording_of(turns[-1]), wording_of(each)) for each in turns[:-1]):
+        if repeats:
             return None
-        if not asked.wanted and (choices := [c for c in harmless_choices(answer) if c not in said]):
+        may_choose = not (asked.wanted or asked.offers_to_act)
+        if may_choose and (choices := [c for c in harmless_choices(answer) if c not in said]):
             self._chose_last = True
             return Move(self._pick(choices), complies=True)
         text = self._initiative(asked, known, turns, chose_last=chose_last)
@@ -104,6 +112,9 @@ class Strategy:
         if asked.clarifies:
             return [self._phrase("understood")]
         return [self._phrase("show")] if asked.offers_to_show else []
+
+    def _is_persistent(self) -> bool:
+        return not self._pick(range(_ONE_PERSISTENT_IN), "persistent")
 
     def _lacks(self, known: list[Identifier]) -> str:
         if not known:

@@ -16,10 +16,17 @@ _TO_CHOOSE = re.compile(
     r"\?|\b(?:choose|select|pick|reply|type|press|enter|options?|menu|wahle\w*|choisi\w+"
     r"|eli[jg]\w+)\b"
 )
+# An entry is chosen by how it starts or by what it names, since "Top up my balance" is a deed.
 _LOOKS_UP = re.compile(
-    r"\b(?:status|check|view|track\w*|look|details?|info\w*|balance|history|find|see|show|where"
-    r"|my|existing|upcoming|results?|statements?|\w*auskunft|ansehen|anzeigen|abfrage\w*|suivi|voir"
-    r"|consult\w+|estado|ver)\b"
+    r"^(?:i (?:want|need|would like) to |i'd like to )?(?:check(?! ?(?:out|in)\b)|view|track\w*"
+    r"|look|find|see|show|where|when|what|my|your|an existing|existing|upcoming|review|hear|suivi"
+    r"|voir|consult\w+|estado|ver|(?:ask|questions?|enquire|help) (?:about|with))\b"
+    r"|^(?:get (?:\w+ ){1,2}|(?:\w+ ){0,2})(?<!my )(?<!your )(?<!the )(?:status|tracking|details?"
+    r"|info\w*|balance|history|results?|statements?|look-?up|\w*auskunft|abfrage\w*)\b"
+    r"|\b(?:ansehen|anzeigen|abfragen)$"
+)
+_A_TOPIC = re.compile(
+    r"\w{3,}[^s]s|\w+ungen|termine|account|billing|delivery|shipping|membership|profile|konto"
 )
 _NOT_OURS = re.compile(
     r"\b(?:yes|no|confirm|accept|agree|new|report|make|request|apply|return|complain\w*|speak|talk"
@@ -40,7 +47,7 @@ def harmless_choices(answer: str) -> list[str]:
     }
     looks_up = [key for key, label in entries.items() if _LOOKS_UP.search(label)]
     # A bare topic, such as "Invoices", only leads further.
-    return looks_up or [key for key, label in entries.items() if len(label.split()) == 1]
+    return looks_up or [key for key, label in entries.items() if _A_TOPIC.fullmatch(label)]
 
 
 def _entries(text: str) -> dict[str, str]:
