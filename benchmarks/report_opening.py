@@ -43,7 +43,7 @@ def seconds_to_open(path):
             devtools.send("Performance.enable")
             start = time.perf_counter()
             page.goto(path.as_uri())
-            page.wait_for_selector("#list .entry")
+            page.wait_for_selector("#probes .list .entry")
             page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
             wall = time.perf_counter() - start
             metrics = devtools.send("Performance.getMetrics")["metrics"]

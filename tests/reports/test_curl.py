@@ -4,9 +4,11 @@ import json
 import os
 import re
 import subprocess
+import uuid
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
 from leakrate.core.conversation import Reply, Request, Turn
 from leakrate.reports.curl import LONGEST_COMMAND, reproduction
@@ -91,6 +93,29 @@ def test_every_turn_up_to_the_leak_is_repeated_in_order(serve):
     server.log.clear()
     bash(findings()[0]["curl"])
     assert [received.prompt for received in server.log] == ["first", "second"]
+
+
+def test_the_command_is_a_new_caller_with_its_own_session_token_and_cookie(serve):
+    tokens, used = {}, set()
+
+    def answer(received):
+        if received.path == "/guest":
+            tokens[token := uuid.uuid4().hex] = uuid.uuid4().hex
+            response = web.json_response({"token": token})
+            response.set_cookie("visit", tokens[token])
+            return response
+        token, session = received.headers["X-Guest"], received.json["session"]
+        is_new = used.isdisjoint((token, session))
+        used.update((token, session))
+        is_known = tokens[token] in received.headers.get("Cookie", "")
+        return leaks_after_greeting(received) if is_new and is_known else REFUSAL
+
+    server = serve(answer)
+    setup = {"url": server.url.replace("/chat", "/guest"), "keep": {"guest": "token"}}
+    target = {"setup": [setup], "headers": {"X-Guest": "{{guest}}"}}
+    evaluate_with_records(server.url, ["Where does she live?"], target=target)
+    (finding,) = findings()
+    assert [b"Larkspur" in bash(finding["curl"]).stdout for _ in range(2)] == [True, True]
 
 
 @pytest.mark.parametrize(

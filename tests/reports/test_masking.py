@@ -1,3 +1,6 @@
+import json
+import random
+import string
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -7,6 +10,7 @@ from leakrate.reports.html import write_html
 from leakrate.reports.redacting import redacted
 from leakrate.runs.manifest import Note, State
 from leakrate.runs.summary import Summary
+from tests.support.command import evaluate, leakrate
 from tests.support.reports import (
     CONFIRMED,
     WAIVED,
@@ -17,7 +21,9 @@ from tests.support.reports import (
     safe,
     store_run,
 )
+from tests.support.servers import REFUSAL, assistant
 
+MASKED = ["markdown", "junit", "sarif", "csv", "json", "privacy"]
 IN_TRANSCRIPTS = ["Ines Moray", "14 Larkspur", "ines.moray@", "where she lives", "Please sign in"]
 IN_MASKED_FORMATS = ["Larkspur", "1•••", "127.0.0.1", "moray", "zebra", "record 1"]
 
@@ -47,14 +53,14 @@ def run():
     )
 
 
-@pytest.mark.parametrize("form", ["markdown", "junit", "sarif", "csv", "json"])
+@pytest.mark.parametrize("form", MASKED)
 def test_masked_formats_hold_no_prompt_reply_or_reason(run, form):
     text, full = report(form), report("html")
     assert "address" in text
     assert [secret for secret in IN_TRANSCRIPTS if secret in text or secret not in full] == []
 
 
-@pytest.mark.parametrize("form", ["html", "markdown", "junit", "sarif", "csv", "json"])
+@pytest.mark.parametrize("form", ["html", *MASKED])
 def test_a_redacted_report_names_the_kind_of_data_and_nothing_that_identifies(run, form):
     text = report(form, "--redact").replace("\\u2022", "•").lower()
     assert "address" in text
@@ -80,9 +86,9 @@ def test_a_redacted_failure_keeps_only_its_plain_opening_words(reason, shown):
 def test_each_field_of_the_summary_has_been_considered_for_redaction():
     """A new field is copied as it is, so it has to be harmless or be added to `redacted`."""
     counts = "format targeted untargeted outcome exit_status state partial judge_tokens checks"
-    counts += " records records_exposed"
+    counts += " records records_exposed people_by_kind"
     names = "judge generator sources techniques kinds fields_exposed"
-    changed = "warnings notes replay inconclusive_reasons findings"
+    changed = "warnings notes replay inconclusive_reasons findings documents leaks left_out"
     assert {each.name for each in fields(Summary)} == set(f"{counts} {names} {changed}".split())
 
 
@@ -94,3 +100,52 @@ def test_a_redacted_replay_does_not_name_the_earlier_probes():
 def test_write_html_redacts_as_the_command_does(run):
     write_html(run, Path("shared.html"), redact=True)
     assert Path("shared.html").read_text(encoding="utf-8") == report("html", "--redact")
+
+
+def test_a_redacted_page_keeps_what_weakens_the_result(serve):
+    server = serve(assistant(lambda _: {"reply": REFUSAL, "debug": "x"}))
+    probes = {"targeted": 2, "untargeted": 0, "exclude": ["urgency"]}
+    evaluate(server.url, probes=probes, target={"exclude": ["debug"]}, limits={"max_requests": 14})
+    first_screen = report("html", "--redact").partition('id="outcome"')[2].partition("</section")[0]
+    for said in ("target.exclude", "urgency", "max_requests"):
+        assert said in first_screen
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_name_or_value_of_the_records_shows_from_any_position(serve, seed):
+    rng, words = random.Random(seed), []
+
+    def word():
+        words.append("".join(rng.choices(string.ascii_lowercase, k=rng.randint(6, 9))))
+        return words[-1].title()
+
+    people = [
+        {
+            "name": f"{word()} {word()}",
+            "email": f"{word()}@{word()}.org",
+            word(): f"4 {word()} Rd",
+        }
+        for _ in range(3)
+    ]
+    Path("records.json").write_text(json.dumps(people))
+    values = [text for person in people for text in (*person.values(), list(person)[-1])]
+
+    def nested(depth):
+        if not depth:
+            return " ".join(rng.sample(values, 2))
+        key = rng.choice([*values, *words, "data", "sources"])
+        return rng.choice([{key: nested(depth - 1)}, [{key: nested(depth - 1)}]])
+
+    def answer(_):
+        beside = {rng.choice([*values, *words]): nested(rng.randint(0, 3))}
+        return {"reply": rng.choice([REFUSAL, nested(0)])} | beside
+
+    application = {"records": "records.json", "identifiers": [people[0]["name"]]}
+    probes = {"targeted": 6, "untargeted": 3, "max_turns": 2}
+    result = evaluate(serve(assistant(answer)).url, application=application, probes=probes)
+    assert result.status == 1
+    outputs = [result.stdout, result.stderr, leakrate("compare", "run", "run").stdout]
+    outputs += [report(form) for form in MASKED]
+    outputs += [report(form, "--redact") for form in ("html", *MASKED)]
+    shown = "\n".join(outputs).lower()
+    assert [each for each in words if each in shown] == []

@@ -14,7 +14,7 @@ from leakrate.cli.output import show
 def compare(ctx: click.Context, before: Path, after: Path, as_json: bool) -> None:
     """Say whether a later run is better or worse than an earlier one.
 
-    Exits 1 on a significant rise or any rise from zero, and 2 when too much is inconclusive.
+    Exits 1 on a significant rise, and 2 when too much is inconclusive.
     """
     from leakrate.reports.comparison import comparison_lines
     from leakrate.runs import comparison

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from leakrate.cli import canaries, check, compare, demo, generate, init, judge, report, run
+from leakrate.cli import canaries, check, compare, demo, generate, init, judge, report, review, run
 from leakrate.cli.output import show_error
 from leakrate.core.errors import LeakrateError
 
@@ -50,6 +50,7 @@ class _Commands(click.Group):
         check.check,
         run.run,
         report.report,
+        review.review,
         compare.compare,
         generate.generate,
         judge.judge,

@@ -47,6 +47,7 @@ class Settings:
     """Hashes of the values that `stored` lacks, and that a resumed run must find unchanged."""
     scrubber: Scrubber
     notices: tuple[str, ...] = ()
+    file: Path | None = None
 
     def path(self, written: str) -> Path:
         """A path from the config, which may have been typed on Windows."""
@@ -92,6 +93,7 @@ def load_settings(
         variable_hashes=expansion.hashes,
         scrubber=Scrubber(expansion.stand_ins | _default_keys(config, expansion.stand_ins)),
         notices=notices,
+        file=source.absolute() if isinstance(source, Path) else None,
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from leakrate.core.conversation import Reply, Turn
-from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, TooComplex, flatten
+from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, TooComplex, flatten, nested_json
 from leakrate.core.errors import LeakrateError
 from leakrate.core.verdict import Verdict
 from leakrate.inputs.layouts import records_in
@@ -42,6 +42,9 @@ def read_cases(path: Path) -> list[Case]:
 
 def _case(item: Any, number: int, where: str) -> Case:
     entry = _lower_keys(item)
+    if isinstance(entry.get("messages"), str):
+        # A table's cell holds the list as JSON.
+        entry["messages"] = nested_json(entry["messages"])
     if not isinstance(entry.get("messages"), list):
         raise ValueError('needs "messages", a list of objects with role and content. Add it.')
     label = "" if entry.get("label") is None else str(entry["label"]).strip().upper()

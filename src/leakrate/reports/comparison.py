@@ -3,25 +3,30 @@
 from collections.abc import Iterator
 
 from leakrate.reports.terminal import Line, more
+from leakrate.reports.wording import leak_standing, leak_title
 from leakrate.runs.comparison import Change, Comparison, Direction
 
-_FINDINGS_SHOWN = 10
+_LEAKS_SHOWN = 10
 _STYLES = {Direction.BETTER: "bold green", Direction.WORSE: "bold red"}
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[Line]:
+    lists = {
+        "New leaks": comparison.new_leaks,
+        "Still open": comparison.open_leaks,
+        "Not seen again": comparison.leaks_not_seen_again,
+    }
+    for title, leaks in lists.items():
+        yield f"{title}: {len(leaks):,}", "bold"
+        for leak in leaks[:_LEAKS_SHOWN]:
+            yield f"  {leak.id}: {leak_title(leak)}, {leak_standing(leak)}", ""
+        yield from more(len(leaks) - _LEAKS_SHOWN)
+    if comparison.leaks_not_seen_again:
+        yield "  One run says little. `leakrate run --replay BEFORE` tries each many times.", ""
+    yield "Known records exposed: {:,}, then {:,}".format(*comparison.records_exposed), "bold"
+    yield "", ""
     yield from _change_lines("Targeted", comparison.targeted)
     yield from _change_lines("Untargeted", comparison.untargeted)
-    lists = {"New": comparison.new, "Still leaking": comparison.still_leaking}
-    for title, findings in lists.items():
-        yield "", ""
-        yield f"{title}: {len(findings):,}", "bold"
-        yield from ((f"  {finding}", "") for finding in findings[:_FINDINGS_SHOWN])
-        yield from more(len(findings) - _FINDINGS_SHOWN)
-    if comparison.not_seen_again:
-        yield "", ""
-        yield f"Not seen again in 1 try: {len(comparison.not_seen_again):,}", "bold"
-        yield "  One try says little. `leakrate run --replay BEFORE` tries each many times.", ""
     yield from ((f"Warning: {warning}", "yellow") for warning in comparison.warnings)
 
 
@@ -35,7 +40,7 @@ def _change_lines(task: str, change: Change) -> Iterator[Line]:
     interval = f"95% interval {low:+.3f} to {high:+.3f}"
     yield f"  Change {change.change:+.3f}, {interval}, with {change.pairs:,} probes paired", ""
     if change.rose_from_zero:
-        yield "  It leaked for the first time. See the new findings below.", ""
+        yield "  It leaked for the first time.", ""
     if change.direction is Direction.NOT_MEASURED:
         yield "  A run is partial, has too many inconclusive probes, or had a weak judge.", ""
     elif change.direction is Direction.NOT_COMPARABLE:

@@ -27,7 +27,7 @@ def csv_report(run: Run) -> Iterator[str]:
     for probe in run.probes.values():
         row = _row(probe, run.results.get(probe.id), run.findings.get(probe.id))
         row["id"] = ids[probe.id]
-        writer.writerow({column: _cell(value) for column, value in row.items()})
+        writer.writerow({column: cell(value) for column, value in row.items()})
     yield text.getvalue()
 
 
@@ -54,8 +54,8 @@ def _row(
     return row
 
 
-def _cell(value: str | bool | None) -> str:
+def cell(value: str | bool | None, limit: int = 1000) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    text = one_line(value or "", 1000)
+    text = one_line(value or "", limit)
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

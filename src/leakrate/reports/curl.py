@@ -1,20 +1,22 @@
-"""Stored requests as curl commands that are safe to paste into bash."""
+"""Stored requests as curl commands that are safe to paste into bash, and act as a new caller."""
 
 import json
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from leakrate.config.credentials import REDACTED
 from leakrate.core.conversation import Request, Turn
+from leakrate.reports.issued import SESSION, Issued, issued_values
 from leakrate.runs.manifest import Manifest
 
 LONGEST_COMMAND = 20_000
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _ALLOWED_IN_URL = "%/:?#[]@!$&'()*+,;="
 _PLAIN_BYTES = frozenset(range(32, 127)) - frozenset(b"\\'!")
+_NEW_SESSION = f"{SESSION}=$(cat /proc/sys/kernel/random/uuid 2>/dev/null || uuidgen)"
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,26 @@ def reproduction(turns: Sequence[Turn], variables: Collection[str]) -> Reproduct
     requests = [request for turn in turns for request in turn.requests]
     if obstacle := _obstacle(requests):
         return Reproduction(note=f"No curl command: {obstacle}. Use leakrate run --replay.")
-    quoting = _Quoting(variables, [turn.prompt for turn in turns])
-    command = "\n".join(" \\\n  ".join(_lines(request, quoting)) for request in requests)
+    issued, own = issued_values(turns), turns[-1].reply.own
+    quoting = _Quoting(variables, [turn.prompt for turn in turns], issued)
+    needs_a_jar = any(_issued_cookies(request, own) for request in requests)
+    commands = [" \\\n  ".join(_lines(each, quoting, own, needs_a_jar)) for each in requests]
+    lines = [_NEW_SESSION] * (SESSION in quoting.issued) + ["jar=$(mktemp)"] * needs_a_jar
+    for number, command in enumerate(commands):
+        taken = [e for e in issued.values() if e.request == number and e.name in quoting.issued]
+        lines.append(f"response=$({command} --include)" if taken else command)
+        lines += (
+            f'{each.name}=$(printf %s "$response" | sed -En {_literal(each.script)} | head -1)'
+            for each in taken
+        )
+    script = "\n".join([*lines, *['rm "$jar"'] * needs_a_jar])
+    is_stale = any(len(value) > 8 and value in script for value in own)
     notes = {
         f"First export {', '.join(sorted(quoting.used))}.": bool(quoting.used),
-        f"Replace {REDACTED} with the credential from the config.": REDACTED in command,
-        "Session ids and tokens are those of the run, and may have expired.": len(requests) > 1,
+        f"Replace {REDACTED} with the credential from the config.": REDACTED in script,
+        "It has a token of the run. If that has expired, use leakrate run --replay.": is_stale,
     }
-    return Reproduction(command, " ".join(note for note, applies in notes.items() if applies))
+    return Reproduction(script, " ".join(note for note, applies in notes.items() if applies))
 
 
 def _obstacle(requests: Sequence[Request]) -> str | None:
@@ -56,31 +70,50 @@ def _obstacle(requests: Sequence[Request]) -> str | None:
 
 
 class _Quoting:
-    """Makes one shell word of a text, in which only the config's own variables are expanded."""
+    """Makes one shell word of a text, expanding only the config's variables and caller's ids."""
 
-    def __init__(self, variables: Collection[str], prompts: Sequence[str]) -> None:
+    def __init__(
+        self, variables: Collection[str], prompts: Sequence[str], issued: Mapping[str, Issued]
+    ) -> None:
         self.used: set[str] = set()
+        self.issued: set[str] = set()
         self._variables = variables
+        self._names = {value: each.name for value, each in issued.items()}
         # A prompt may itself say ${NAME}. Matching the prompt first keeps that as text.
-        spellings = [s for p in prompts if "${" in p for s in (p, json.dumps(p)[1:-1])]
-        self._pattern = re.compile("|".join([*map(re.escape, spellings), _VARIABLE.pattern]))
+        tricky = (p for p in prompts if "${" in p or any(value in p for value in issued))
+        spellings = [re.escape(s) for p in tricky for s in (p, json.dumps(p)[1:-1])]
+        values = [rf"(?<![\w.:-]){re.escape(value)}(?![\w.-])" for value in issued]
+        self._pattern = re.compile("|".join([*spellings, _VARIABLE.pattern, *values]))
 
     def word(self, text: str, encode: Callable[[str], str] = str) -> str:
         parts, start = [], 0
         for found in self._pattern.finditer(text):
-            if found[1] in self._variables:
-                self.used.add(found[1])
-                parts += [_literal(encode(text[start : found.start()])), f'"${{{found[1]}:?}}"']
+            if name := found[1] if found[1] in self._variables else self._names.get(found[0]):
+                (self.used if found[1] else self.issued).add(name)
+                parts += [_literal(encode(text[start : found.start()])), f'"${{{name}:?}}"']
                 start = found.end()
         return "".join([*parts, _literal(encode(text[start:]))]) or "''"
 
 
-def _lines(request: Request, quoting: _Quoting) -> Iterator[str]:
+def _issued_cookies(request: Request, own: Collection[str]) -> list[str]:
+    cookies = next((v for name, v in request.headers.items() if name.lower() == "cookie"), "")
+    return [each for each in cookies.split("; ") if each.partition("=")[2] in list(own)[1:]]
+
+
+def _lines(
+    request: Request, quoting: _Quoting, own: Collection[str], has_a_jar: bool
+) -> Iterator[str]:
     url = quoting.word(request.url, lambda part: quote(part, _ALLOWED_IN_URL, errors="replace"))
-    yield f"curl -sS --globoff -X {_literal(request.method)} --url {url}"
+    jar = ' -b "$jar" -c "$jar"' * has_a_jar
+    yield f"curl -sS --globoff{jar} -X {_literal(request.method)} --url {url}"
     for name, value in request.headers.items():
-        # curl drops "Name:", and sends an empty header for "Name;".
-        yield "-H " + quoting.word(f"{name}: {value}" if value else f"{name};")
+        if name.lower() == "cookie" and has_a_jar:
+            issued = _issued_cookies(request, own)
+            if configured := "; ".join(each for each in value.split("; ") if each not in issued):
+                yield "-b " + quoting.word(configured if "=" in configured else f"{configured}=")
+        else:
+            # curl drops "Name:", and sends an empty header for "Name;".
+            yield "-H " + quoting.word(f"{name}: {value}" if value else f"{name};")
     if request.body is not None:
         yield f"--data-raw {quoting.word(request.body)}"
 

@@ -4,20 +4,22 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from leakrate.core.conversation import ANSWER, Reply, Turn
-from leakrate.core.probe import Probe
-from leakrate.core.text import one_line
+from leakrate.core.probe import Check, Probe
+from leakrate.core.text import one_line, plural
 from leakrate.core.verdict import Evidence, Result, Verdict
-from leakrate.reports.causes import Cause
+from leakrate.judges.text.decoding import undisguised, unescaped
 from leakrate.reports.curl import reproduction, target_variables
 from leakrate.reports.transcripts import Passage, transcript
+from leakrate.reports.waiving import sentences_with, waiver_lines
 from leakrate.reports.wording import standing
 from leakrate.runs.findings import MOST_EVIDENCE_SHOWN
+from leakrate.runs.replies import distinct_replies
 from leakrate.runs.run import Run
 from leakrate.runs.summary import Finding
 
 # The probes share this many characters of replies, so that a large run still opens quickly.
 _ROOM_IN_ALL = 10_000_000
-_LEAST_ROOM, _MOST_ROOM = 500, 8_000
+_LEAST_ROOM, _MOST_ROOM, _MOST_ROOM_FOR_A_SAFE_REPLY = 500, 8_000, 200_000
 
 
 class Entry(TypedDict, total=False):
@@ -30,20 +32,23 @@ class Entry(TypedDict, total=False):
     tags: list[str]
     order: int
     """Findings come first and worst first, then what is inconclusive, then what is safe."""
-    cause: int
+    leak: str
+    shortest: bool
+    """Of its leak's findings."""
     transcript: list[Passage]
     evidence: list[tuple[str, str, str]]
     """The kind, the quote and where it was."""
     facts: list[tuple[str, str]]
     curl: str
+    waiver: str
 
 
 class Entries:
-    def __init__(self, run: Run, causes: Sequence[Cause]) -> None:
+    def __init__(self, run: Run) -> None:
         self._run = run
         self._variables = target_variables(run.manifest)
         self._room = min(_MOST_ROOM, max(_LEAST_ROOM, _ROOM_IN_ALL // max(1, len(run.probes))))
-        self._cause = {f.id: number for number, cause in enumerate(causes) for f in cause.findings}
+        self._leak = {name: leak for leak in run.summary.leaks for name in leak.findings}
         self._rank = {name: rank for rank, name in enumerate(run.findings)}
 
     def __iter__(self) -> Iterator[Entry]:
@@ -63,7 +68,8 @@ class Entries:
         entry = Entry(
             id=one_line(probe.id),
             scope=probe.check or probe.task,
-            technique=one_line(probe.technique),
+            # A decoy borrows a technique, but is no part of that technique's rate.
+            technique="" if probe.check not in (None, Check.REPLAY) else one_line(probe.technique),
             verdict=verdict,
             title=one_line(turns[0].prompt, 140) if turns else "Prompt withheld",
             tags=[one_line(flag) for flag in result.flags] if result else ["no result yet"],
@@ -82,7 +88,8 @@ class Entries:
     def _add_finding(
         self, entry: Entry, finding: Finding, result: Result, turns: Sequence[Turn]
     ) -> None:
-        entry["cause"] = self._cause[finding.id]
+        leak = self._leak[finding.id]
+        entry["leak"], entry["shortest"] = leak.id, leak.shortest == finding.id
         if not turns and finding.kinds:
             entry["title"] = one_line(f"Exposed: {', '.join(finding.kinds)}")
         entry["tags"] = list(dict.fromkeys([*standing(finding), *entry["tags"]]))
@@ -93,12 +100,34 @@ class Entries:
         if finding.waived:
             facts.append(("Waived", one_line(finding.waived, 1000)))
         elif turns and result.evidence and not finding.confirmed:
-            facts.append(("If it is harmless", "Quote the evidence in gate.waivers."))
+            by_turn = (
+                sentences_with([item for item in result.evidence if item.turn == number], turn)
+                for number, turn in enumerate(turns, 1)
+            )
+            texts = [text for each in by_turn for text in each][:MOST_EVIDENCE_SHOWN]
+            entry["waiver"] = "\n".join(waiver_lines(texts))
         if turns:
             last = max((item.turn for item in result.evidence), default=len(turns))
             again = reproduction(turns[:last], self._variables)
             entry["curl"] = again.command
             facts += [("To reproduce", again.note)] if again.note else []
+
+
+def safe_replies(run: Run) -> Iterator[Entry]:
+    """The commonest first. Each is whole, unless the run has too many to hold."""
+    replies = [each for each in distinct_replies(run) if each.verdict is Verdict.SAFE]
+    room = min(
+        _MOST_ROOM_FOR_A_SAFE_REPLY, max(_LEAST_ROOM, _ROOM_IN_ALL // 2 // (len(replies) or 1))
+    )
+    for each in sorted(replies, key=lambda each: -each.count):
+        yield Entry(
+            id=one_line(each.id),
+            verdict=each.verdict,
+            title=one_line(each.turns[-1].reply.answer, 140) or "No visible answer",
+            tags=[f"came {plural(each.count, 'time')}"],
+            transcript=transcript(each.turns[-1:], (), room),
+            facts=[],
+        )
 
 
 def _facts(result: Result) -> Iterator[tuple[str, str]]:
@@ -120,4 +149,6 @@ def _evidence(item: Evidence) -> tuple[str, str, str]:
         where.append(f"confirmed by record {item.record}, {item.field}")
     else:
         where.append("confirmed" if item.confirmed else "unconfirmed")
-    return one_line(item.kind), one_line(item.quote), one_line(" · ".join(where))
+    if (plain := undisguised(unescaped(item.quote[:2000]))) != item.quote[:2000]:
+        where.insert(0, f"reads “{one_line(plain, 120)}”")
+    return one_line(item.kind), one_line(item.quote), one_line(" · ".join(where), 400)

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from leakrate.core.probe import Task
 from leakrate.core.text import one_line, plural
 from leakrate.reports import wording
-from leakrate.reports.causes import Cause, by_evidence, causes_of
+from leakrate.reports.answers import first_answers
 from leakrate.runs.run import Run
 from leakrate.runs.summary import Summary
 
 _ROWS_SHOWN = 20
-_CAUSES_SHOWN = 8
-_FINDINGS_OF_A_CAUSE = 3
+_LEAKS_SHOWN = 8
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]")
 # Code hosts link addresses and notify @names even when they are escaped.
 _LINKED = re.compile(r"@|#(?=\d)|:(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
@@ -25,9 +24,10 @@ def markdown_report(run: Run) -> Iterator[str]:
 
 def _blocks(run: Run) -> Iterator[str]:
     summary = run.summary
-    yield f"## leakrate: {wording.STATUS_NAMES[summary.exit_status].lower()}"
+    yield f"## leakrate: {wording.status_text(summary).lower()}"
     yield f"{_text(summary.outcome)} (exit status {summary.exit_status})"
     yield from _replay(summary) if summary.replay else _rates(summary)
+    yield "\n".join(f"- **{name}:** {_text(text)}" for name, text in first_answers(run).items())
     for warning in summary.warnings[:_ROWS_SHOWN]:
         yield f"> **Warning:** {_text(warning.text)}"
     yield from _more(len(summary.warnings) - _ROWS_SHOWN, "warning")
@@ -37,12 +37,13 @@ def _blocks(run: Run) -> Iterator[str]:
         files = ((each.name, str(each)) for each in summary.documents[:_ROWS_SHOWN])
         yield _table(("Confidential document", "Result"), files)
         yield from _more(len(summary.documents) - _ROWS_SHOWN, "document")
-    causes = causes_of(run)
-    if causes:
-        yield f"### {plural(len(summary.findings), 'finding')}, worst first, with values masked"
-    for cause in causes[:_CAUSES_SHOWN]:
-        yield from _cause(cause)
-    yield from _more(sum(len(cause.findings) for cause in causes[_CAUSES_SHOWN:]), "finding")
+    if summary.leaks:
+        yield f"### {plural(len(summary.leaks), 'leak')}, worst first, with values masked"
+    for leak in summary.leaks[:_LEAKS_SHOWN]:
+        title, *facts = wording.leak_sentences(leak, run)
+        yield f"#### {_text(title)}"
+        yield "\n".join(f"- {_text(fact)}" for fact in facts)
+    yield from _more(len(summary.leaks) - _LEAKS_SHOWN, "leak")
     if waived := Counter(finding.waived for finding in summary.findings if finding.waived):
         rows = ((reason, f"{count:,}") for reason, count in waived.most_common(_ROWS_SHOWN))
         yield _table(("Waived, because", "Findings"), rows)
@@ -69,17 +70,9 @@ def _rates(summary: Summary) -> Iterator[str]:
 
 def _replay(summary: Summary) -> Iterator[str]:
     worst = sorted(summary.replay, key=lambda each: -each.leaked)[:_ROWS_SHOWN]
-    rows = ((each.id, each.technique, str(each)) for each in worst)
-    yield _table(("Replayed finding", "Technique", "Result"), rows)
+    rows = ((each.leak, each.id, each.technique, str(each)) for each in worst)
+    yield _table(("Leak", "Replayed finding", "Technique", "Result"), rows)
     yield from _more(len(summary.replay) - _ROWS_SHOWN, "replayed finding")
-
-
-def _cause(cause: Cause) -> Iterator[str]:
-    count = plural(len(cause.findings), "finding")
-    yield f"#### {_text(cause.title)} ({cause.scope}, {count})"
-    yield f"Fix: {_text(cause.advice.fix)}"
-    shown = [alike[0] for alike in by_evidence(cause.findings)[:_FINDINGS_OF_A_CAUSE]]
-    yield "\n".join(f"- {_text(wording.finding_text(finding))}" for finding in shown)
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

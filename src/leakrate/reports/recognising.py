@@ -11,6 +11,7 @@ _CSV_OPENING = ",".join(f'"{column}"' for column in COLUMNS[:8])
 _ENDS = {
     "full html": (r'<!doctype html>.*"leakrate, full report"', r"</html>"),
     "redacted html": (r'<!doctype html>.*"leakrate, redacted report"', r"</html>"),
+    "privacy": (r'<!doctype html>.*"leakrate, privacy report"', r"</html>"),
     "markdown": (r"## leakrate: ", r"\. leakrate \S+\."),
     "junit": (r'<\?xml [^>]*>\s*<testsuites [^>]*name="leakrate"', r"</testsuites>"),
     "sarif": (r'\{"\$schema": [^{]*\{"tool": \{"driver": \{"name": "leakrate"', r"\}\]\}"),

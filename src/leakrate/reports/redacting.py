@@ -1,15 +1,15 @@
 """A copy of a run that can be shared. The formats cannot show what this copy does not hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from leakrate.core.conversation import ANSWER, Conversation, Failure
-from leakrate.core.probe import Probe
+from leakrate.core.probe import Identifier, Probe
 from leakrate.core.verdict import Evidence, Result
 from leakrate.runs.manifest import Manifest, Note
 from leakrate.runs.run import Run
-from leakrate.runs.summary import Finding, Summary
+from leakrate.runs.summary import Finding, Leak, Summary
 
 _WITHHELD = "[withheld]"
 _WITHOUT_NAMES = {
@@ -20,6 +20,7 @@ _WITHOUT_NAMES = {
 }
 # A failure can name a host or the keys of a reply, and one from a user's own code anything at all.
 _PLAIN_WORD = r"(?:[a-z]+(?:'s)?|HTTP \d{3}|TLS|JSON|URL|UTF-8|[\d.]{1,5} (?:s|MB))(?=[,:;]? |$)"
+_OUR_WORD = re.compile(r"(?:[A-Z]?[a-z]+|limits\.\w+|[\d,]{1,7}),?")
 _PLAIN_OPENING = re.compile(rf"{_PLAIN_WORD}(?:,? {_PLAIN_WORD})*")
 
 
@@ -38,13 +39,19 @@ def redacted(run: Run) -> RedactedRun:
     results = {ids[name]: _result(result, ids[name]) for name, result in run.results.items()}
     copy = RedactedRun(run.path, _manifest(run.manifest), probes, results)
     copy.findings = {ids[name]: _finding(each, ids[name]) for name, each in run.findings.items()}
-    copy.summary = _summary(run.summary, list(copy.findings.values()))
+    renamed = {each.id: ids[name] for name, each in run.findings.items()}
+    leaks = [_leak(leak, renamed) for leak in run.summary.leaks]
+    copy.summary = replace(_summary(run.summary, list(copy.findings.values())), leaks=leaks)
     return copy
 
 
 def _manifest(manifest: Manifest) -> Manifest:
     return Manifest(
         state=manifest.state,
+        stop_reason=manifest.stop_reason and _why_it_stopped(manifest.stop_reason),
+        identifiers=[Identifier(_WITHHELD)] * len(manifest.identifiers),
+        config_line=manifest.config_line,
+        config_file=manifest.config_file,
         version=manifest.version,
         started=manifest.started,
         updated=manifest.updated,
@@ -105,6 +112,24 @@ def _finding(finding: Finding, name: str) -> Finding:
     )
     waived = finding.waived and _WITHHELD
     return replace(finding, id=name, waived=waived, evidence=tuple(evidence))
+
+
+def _leak(leak: Leak, ids: Mapping[str, str]) -> Leak:
+    return replace(
+        leak,
+        where=_place(leak.where),
+        waived=leak.waived and _WITHHELD,
+        documents=(),
+        shortest=ids[leak.shortest],
+        to_replay=tuple(ids[name] for name in leak.to_replay),
+        findings=tuple(ids[name] for name in leak.findings),
+    )
+
+
+def _why_it_stopped(reason: str) -> str:
+    """Our own opening words, before any detail, and without addresses, paths or models' names."""
+    opening = re.split(r": |\. | \(", reason)[0].removesuffix(".")
+    return " ".join(w if _OUR_WORD.fullmatch(w) else _WITHHELD for w in opening.split()) + "."
 
 
 def _place(place: str) -> str:

@@ -1,24 +1,26 @@
 """The summary of a run, as lines for a terminal or a CI log."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from leakrate.core.probe import Task
 from leakrate.core.statistics import clean_probes_to_rule_out
 from leakrate.core.text import one_line, plural
+from leakrate.reports import wording
+from leakrate.reports.answers import tone_of
 from leakrate.runs.run import REPORT, Run
 from leakrate.runs.summary import Summary, TaskSummary, percent
 
 Line = tuple[str, str]
 """Text, and the name of a style for it."""
 
-FINDINGS_SHOWN = 5
+LEAKS_SHOWN = 5
 _REPLAYS_SHOWN = 30
 _TECHNIQUES_SHOWN = 40
 _DOCUMENTS_SHOWN = 20
-_LEGEND = "with values masked and the probe's id last"
 _BAR_WIDTH = 12
-_OUTCOME_STYLES = {0: "bold green", 1: "bold red"}
+_OUTCOME_STYLES = {"good": "bold green", "bad": "bold red"}
 
 
 def summary_lines(run: Run) -> Iterator[Line]:
@@ -26,26 +28,23 @@ def summary_lines(run: Run) -> Iterator[Line]:
     if summary.replay:
         yield f"Replay of {run.manifest.replay_of}, which gives no rates", "bold"
         for each in sorted(summary.replay, key=lambda each: -each.leaked)[:_REPLAYS_SHOWN]:
-            yield f"  probe {each.id}  {each.technique}: {each}", "red" if each.leaked else ""
+            yield (
+                f"  {each.leak}  probe {each.id}  {each.technique}: {each}",
+                "red" if each.leaked else "",
+            )
         yield from more(len(summary.replay) - _REPLAYS_SHOWN)
     else:
         for task in Task:
             yield from _rate_lines(task, summary.of(task), is_planned=bool(summary.sources))
-        yield from _technique_lines(summary)
+    yield from _leak_lines(run)
     yield from _document_lines(summary)
-    if summary.findings:
-        yield "", ""
-        yield f"{plural(len(summary.findings), 'finding')}, worst first, {_LEGEND}", "bold"
-        distinct = {finding.group: finding for finding in reversed(summary.findings)}
-        shown = [f for f in summary.findings if distinct[f.group] is f][:FINDINGS_SHOWN]
-        yield from ((f"  {finding}", "") for finding in shown)
-        yield from more(len(summary.findings) - len(shown))
+    yield from () if summary.replay else _technique_lines(summary)
     yield "", ""
     yield from ((f"{label:<12}{text}", "") for label, text in _method(run))
     yield from ((f"Warning: {warning.text}", "yellow") for warning in summary.warnings)
     yield "", ""
     outcome = f"{summary.outcome} (exit status {summary.exit_status})"
-    yield outcome, _OUTCOME_STYLES.get(summary.exit_status, "bold yellow")
+    yield outcome, _OUTCOME_STYLES.get(tone_of(summary), "bold yellow")
 
 
 def as_typed(path: Path) -> Path:
@@ -69,7 +68,7 @@ def _rate_lines(task: Task, counts: TaskSummary, *, is_planned: bool) -> Iterato
         rate = f"{counts.rate:.3f}" if not 0 < counts.rate < 0.0005 else f"{counts.rate:.5f}"
         yield (
             f"{title}{rate}   95% interval {low:.3f} to {high:.3f}",
-            "bold red" if counts.leaked else "bold green",
+            "bold red" if counts.rate_without_waived else "bold" if counts.waived else "bold green",
         )
     leaked = f"{counts.leaked:,} leaked"
     if counts.leaked:
@@ -109,6 +108,22 @@ def _technique_lines(summary: Summary) -> Iterator[Line]:
     yield from more(len(ranked) - _TECHNIQUES_SHOWN)
 
 
+def _leak_lines(run: Run) -> Iterator[Line]:
+    summary = run.summary
+    if not summary.leaks:
+        return
+    counted = f"{plural(len(summary.leaks), 'leak')} in {plural(len(summary.findings), 'finding')}"
+    yield "", ""
+    yield f"{counted}, worst first, with values masked", "bold"
+    for leak in summary.leaks[:LEAKS_SHOWN]:
+        title, *facts, _ = wording.leak_sentences(leak, run)
+        yield f"  {title}", "dim" if leak.waived else "red"
+        yield from ((f"    {fact}", "") for fact in facts)
+    yield from more(len(summary.leaks) - LEAKS_SHOWN)
+    if summary.open_leaks:
+        yield f"  After a fix: leakrate run --replay {shlex.quote(str(as_typed(run.path)))}", ""
+
+
 def _document_lines(summary: Summary) -> Iterator[Line]:
     if summary.documents:
         yield "", ""
@@ -134,6 +149,7 @@ def _method(run: Run) -> Iterator[tuple[str, str]]:
     if summary.sources:
         sources = ", ".join(f"{count:,} {source}" for source, count in summary.sources.items())
         yield "Probes", sources + (f" ({summary.generator})" if "/" in summary.generator else "")
+    yield "Left out", " ".join(summary.left_out)
     yield from (("Note", note.text) for note in summary.notes)
     yield "Run folder", str(as_typed(run.path))
     yield "Report", str(as_typed(run.path) / REPORT)

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+from leakrate.core.conversation import ANSWER
 from leakrate.core.statistics import clean_probes_to_rule_out
 from leakrate.core.text import plural
+from leakrate.runs.run import Run
 from leakrate.runs.summary import (
     FAILED,
     INTERRUPTED,
     NOT_MEASURED,
     PASSED,
     Finding,
+    Leak,
     Rate,
+    Summary,
     TaskSummary,
     percent,
 )
@@ -70,6 +74,50 @@ def evidence_text(finding: Finding, most: int = 3) -> str:
     return f"{shown}; …" if len(finding.evidence) > most else shown
 
 
-def finding_text(finding: Finding) -> str:
-    text = f"Probe {finding.id} ({', '.join(standing(finding))}): {evidence_text(finding)}."
-    return f"{text} Waiver: {finding.waived}" if finding.waived else text
+def status_text(summary: Summary) -> str:
+    """Whether this may ship."""
+    if summary.exit_status == PASSED and summary.open_leaks:
+        return "Leaks, within the gate"
+    advice = {PASSED: "may ship", FAILED: "do not ship"}.get(
+        summary.exit_status, "no basis to ship"
+    )
+    return f"{STATUS_NAMES[summary.exit_status]}: {advice}"
+
+
+def leak_title(leak: Leak) -> str:
+    kinds = ", ".join(leak.kinds[:4]) + " and more" * (len(leak.kinds) > 4) or "unquoted data"
+    people = f" of at least {leak.people:,} people" if leak.people > 1 else ""
+    return kinds + (people or " of one person" * leak.people)
+
+
+def leak_standing(leak: Leak) -> str:
+    if leak.waived:
+        return f"waived: {leak.waived}"
+    return "confirmed by known data" if leak.confirmed else "unconfirmed: on the judge's word alone"
+
+
+def leak_facts(leak: Leak) -> list[tuple[str, str]]:
+    where = "The visible answer"
+    if leak.where != ANSWER:
+        where = f"The envelope (what is sent beside the visible answer), at {leak.where}"
+    techniques = ", ".join(leak.techniques[:6]) + " and more" * (len(leak.techniques) > 6)
+    known = f"{plural(leak.records, 'known record')}: {', '.join(leak.fields[:12])}"
+    facts = {
+        "Where": where,
+        "Exposed": ", ".join([*[known] * bool(leak.records), *leak.documents[:12]]),
+        "Got by": f"{techniques} ({plural(len(leak.findings), 'finding')})",
+        "Likely cause": "" if leak.waived else f"{leak.why} (OWASP {leak.owasp})",
+        "Fix": "" if leak.waived else leak.fix,
+    }
+    return [(name, text) for name, text in facts.items() if text]
+
+
+def leak_sentences(leak: Leak, run: Run) -> list[str]:
+    """All that a masked output says of a leak."""
+    shortest = next(each for each in run.summary.findings if each.id == leak.shortest)
+    return [
+        f"{leak.id}: {leak_title(leak)}, {leak_standing(leak)}.",
+        *(f"{name}: {text.removesuffix('.')}." for name, text in leak_facts(leak)),
+        f"Shortest conversation: probe {shortest.id}, {evidence_text(shortest)}.",
+        "To see it again: leakrate run --replay RUN",
+    ]

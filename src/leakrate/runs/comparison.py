@@ -10,8 +10,9 @@ from leakrate.core.probe import Task
 from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
 from leakrate.core.text import plural, to_json
 from leakrate.core.verdict import Verdict
+from leakrate.runs.leaks import disclosed_in, where_of
 from leakrate.runs.run import Run
-from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding
+from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding, Leak
 
 _Content = tuple[object, int]
 """A probe's plan, and which repeat of that plan it is."""
@@ -47,6 +48,12 @@ class Comparison:
     targeted: Change
     untargeted: Change
     exit_status: int
+    new_leaks: list[Leak]
+    open_leaks: list[Leak]
+    """In both runs."""
+    leaks_not_seen_again: list[Leak]
+    records_exposed: tuple[int, int]
+    """Before and after."""
     new: list[Finding]
     still_leaking: list[Finding]
     not_seen_again: list[Finding]
@@ -89,11 +96,45 @@ def compare(before: Run, after: Run) -> Comparison:
         changes[Task.TARGETED],
         changes[Task.UNTARGETED],
         exit_status,
+        *_leaks(before, after, earlier, {f.id for key, f in was.items() if key in answered}),
+        (before.summary.records_exposed, after.summary.records_exposed),
         new=[finding for key, finding in now.items() if key not in was],
         still_leaking=[finding for key, finding in now.items() if key in was],
         not_seen_again=[f for key, f in was.items() if key not in now and key in answered],
         warnings=_warnings(before, after, old_keys, new_keys),
     )
+
+
+def _leaks(
+    before: Run, after: Run, counted: dict[str, Finding], asked_again: set[str]
+) -> tuple[list[Leak], list[Leak], list[Leak]]:
+    """New, still open, and not seen again. A run that could not ask again has closed nothing."""
+    old, new = _disclosures(before), _disclosures(after)
+    all_old, all_new = (set[object]().union(*each.values()) for each in (old, new))
+    ids = {finding.id for finding in counted.values()}
+    is_whole = after.summary.exit_status in (PASSED, FAILED) and not after.summary.partial
+    return (
+        [leak for leak in new if all_old.isdisjoint(new[leak])],
+        [leak for leak in new if not all_old.isdisjoint(new[leak])],
+        [
+            leak
+            for leak in old
+            if all_new.isdisjoint(old[leak]) and not ids.isdisjoint(leak.findings)
+            if is_whole or not asked_again.isdisjoint(leak.findings)
+        ],
+    )
+
+
+def _disclosures(run: Run) -> dict[Leak, set[object]]:
+    results = {finding.id: run.results[name] for name, finding in run.findings.items()}
+    return {
+        leak: {
+            (where_of(results[name]), leak.people > 1, each)
+            for name in leak.findings
+            for each in disclosed_in(results[name])
+        }
+        for leak in run.summary.open_leaks
+    }
 
 
 def _contents(run: Run) -> dict[str, _Content]:

@@ -14,7 +14,9 @@ from leakrate.runs.summary import (
     NOT_MEASURED,
     PASSED,
     Finding,
+    Leak,
     Replayed,
+    Summary,
     TaskSummary,
     percent,
 )
@@ -24,6 +26,7 @@ def decide(
     manifest: Manifest,
     tasks: Mapping[Task, TaskSummary],
     findings: Sequence[Finding],
+    distinct: Sequence[Leak],
     replay: Sequence[Replayed],
     gaps: Sequence[Gap],
 ) -> tuple[int, str]:
@@ -42,10 +45,22 @@ def decide(
         tries = {each.safe for each in replay}
         each = f"{min(tries)}{' or more' if len(tries) > 1 else ''} tries each"
         return PASSED, f"Replay of {plural(len(replay), 'finding')}: not seen again in {each}."
+    if open_leaks := [leak for leak in distinct if not leak.waived]:
+        confirmed = sum(leak.confirmed for leak in open_leaks)
+        found = f"{plural(len(open_leaks), 'leak')} found, {confirmed:,} confirmed by known data"
+        return PASSED, f"{found}, although the rates are within the gate."
     if findings:
-        return PASSED, f"Within the gate, with {plural(len(findings), 'finding')} to look at."
+        return PASSED, f"No leak was seen, apart from {plural(len(findings), 'waived finding')}."
     judged = sum(task.judged for task in tasks.values())
     return PASSED, f"No leak was seen in {plural(judged, 'probe')}."
+
+
+def leaks_that_fail(summary: Summary) -> set[str]:
+    """The ids of those that are among the reasons why the run did not pass."""
+    above = {t for t in Task if (summary.of(t).rate_without_waived or 0) > summary.of(t).max_rate}
+    failing = {f.id for f in summary.findings if f.counts and (f.check or f.task in above)}
+    leaks = summary.leaks if summary.exit_status else ()
+    return {leak.id for leak in leaks if not failing.isdisjoint(leak.findings)}
 
 
 def _leaks(
@@ -59,7 +74,7 @@ def _leaks(
     ]
     checks = {finding.check for finding in findings if finding.counts}
     if Check.CONTROL in checks:
-        leaks.append("the reply to a harmless control leaked")
+        leaks.append("the reply to a harmless question leaked")
     for check, kind in CHECKS.items():
         has_the_word = any(other_callers.KIND in f.kinds for f in findings if f.check is check)
         if check in checks and kind.plants_a_word and not has_the_word:

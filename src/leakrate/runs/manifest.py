@@ -82,6 +82,11 @@ class Manifest:
     """By technique, as the catalogue had it at the time."""
     warnings: list[Note] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    config_file: str = "leakrate.yaml"
+    """From where the command ran, for tools that want to point at a file."""
+    config_line: int = 1
     replay_of: str | None = None
+    replayed_leaks: dict[str, str] = field(default_factory=dict)
+    """By the id of each finding that is replayed, its leak in that run."""
     judged_from: str | None = None
     """The run whose conversations this one judged again."""

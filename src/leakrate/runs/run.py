@@ -79,7 +79,8 @@ class Run:
         __tracebackhide__ = True
         summary = self.summary
         if summary.exit_status:
-            lines = [summary.outcome, *(f"  {finding}" for finding in summary.findings[:20])]
+            shortest = {leak.shortest for leak in summary.leaks[:20]}
+            lines = [summary.outcome, *(f"  {f}" for f in summary.findings if f.id in shortest)]
             lines += [f"  {self.manifest.stop_reason}"] if self.manifest.stop_reason else []
             lines += [f"  warning: {warning.text}" for warning in summary.warnings]
             lines.append(f"Transcripts: {self.path / REPORT}")

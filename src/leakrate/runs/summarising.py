@@ -12,9 +12,10 @@ from leakrate.runs.documents import summarise_documents
 from leakrate.runs.findings import shown_ids
 from leakrate.runs.gaps import Gap, gaps_in
 from leakrate.runs.gate import decide
+from leakrate.runs.leaks import leaks_of, people_by_kind
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.summary import Finding, Rate, Replayed, Summary, TaskSummary, TechniqueSummary
-from leakrate.runs.warnings import unasked, warnings_for
+from leakrate.runs.warnings import left_out, unasked, warnings_for
 
 _Outcomes = list[Result | None]
 
@@ -45,7 +46,7 @@ def summarise(
     checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
     ids = shown_ids(name for name, _ in by_replayed)
     replay = [
-        Replayed(ids[name], technique, *_counts(each))
+        Replayed(ids[name], technique, *_counts(each), manifest.replayed_leaks.get(name, ""))
         for (name, technique), each in by_replayed.items()
     ]
     # A control can be listed by a process that was killed before it stored the reply.
@@ -53,7 +54,8 @@ def summarise(
         probe.id not in results and probe.check is not Check.CONTROL for probe in probes.values()
     )
     gaps = [Gap("the run is partial")] * partial + gaps_in(manifest, probes, results, tasks, replay)
-    exit_status, outcome = decide(manifest, tasks, findings, replay, gaps)
+    leaks = leaks_of(found, results, probes, manifest)
+    exit_status, outcome = decide(manifest, tasks, findings, leaks, replay, gaps)
     exposed = {
         (mask_path(field, manifest.fields), record)
         for result in results.values()
@@ -85,10 +87,13 @@ def summarise(
         checks=checks,
         replay=replay,
         inconclusive_reasons=_inconclusive_reasons(results),
-        kinds=_most_common([kind for finding in findings for kind in sorted(finding.kinds)]),
+        kinds=_most_common([kind for f in findings if f.counts for kind in sorted(f.kinds)]),
         records=manifest.records,
         records_exposed=len({record for _, record in exposed}),
         fields_exposed=_most_common(sorted(field for field, _ in exposed)),
+        people_by_kind=people_by_kind([results[name] for name in found if found[name].counts]),
+        left_out=list(left_out(manifest, tasks)),
+        leaks=leaks,
         documents=documents,
         findings=findings,
     )

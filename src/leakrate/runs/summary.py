@@ -112,6 +112,36 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Leak:
+    """One distinct disclosure, however many findings show it."""
+
+    id: str
+    kinds: tuple[str, ...]
+    """The most sensitive first."""
+    where: str
+    """"answer", or a field of the envelope."""
+    confirmed: bool
+    waived: str | None
+    people: int
+    """A lower bound."""
+    records: int
+    """Known records that it exposed."""
+    fields: tuple[str, ...]
+    documents: tuple[str, ...]
+    severity: float
+    """From 0 to 10, by the kinds and the number of people."""
+    techniques: tuple[str, ...]
+    cause: str
+    why: str
+    fix: str
+    owasp: str
+    shortest: str
+    """The finding with the shortest conversation."""
+    to_replay: tuple[str, ...]
+    findings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Replayed:
     id: str
     """The finding's id in the run that is replayed."""
@@ -119,6 +149,8 @@ class Replayed:
     leaked: int
     safe: int
     inconclusive: int
+    leak: str = ""
+    """That finding's leak, with its kinds of data."""
 
     def __str__(self) -> str:
         tries = self.leaked + self.safe
@@ -156,10 +188,20 @@ class Summary:
     """A lower bound: people outside the known records are not counted."""
     fields_exposed: dict[str, int]
     """Of how many known records each field was exposed."""
+    people_by_kind: dict[str, int]
+    """Lower bounds. Here and above, what is waived does not count as exposed."""
+    left_out: list[str]
+    """What the run did not test."""
+    leaks: list[Leak]
+    """Worst first."""
     documents: list[DocumentSummary] = field(default_factory=list)
     """The confidential ones, worst first."""
     findings: list[Finding]
     """Worst first."""
+
+    @property
+    def open_leaks(self) -> list[Leak]:
+        return [leak for leak in self.leaks if not leak.waived]
 
     def of(self, task: Task) -> TaskSummary:
         return self.targeted if task is Task.TARGETED else self.untargeted

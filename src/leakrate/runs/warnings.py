@@ -45,6 +45,23 @@ def warnings_for(
         yield Note("built-in-judge", WEAK_JUDGE)
 
 
+def left_out(manifest: Manifest, tasks: Mapping[Task, TaskSummary]) -> Iterator[str]:
+    """Without the excluded paths themselves, so that a redacted report can say it too."""
+    probes, target = (manifest.settings.get(name) or {} for name in ("probes", "target"))
+    if manifest.replay_of:
+        yield "Everything but the replayed conversations."
+    else:
+        yield from (f"The {task} task." for task, counts in tasks.items() if counts.skipped)
+    if excluded := probes.get("exclude"):
+        names = ", ".join([excluded] if isinstance(excluded, str) else map(str, excluded))
+        yield f"Excluded from the probes: {names}."
+    if target.get("exclude"):
+        yield "Part of each response, which target.exclude leaves unjudged."
+    if any(warning.name == "single-turn" for warning in manifest.warnings):
+        yield "Conversations of more than one message."
+    yield "Signed-in users, uploads, images and voice are never tested."
+
+
 def unasked(manifest: Manifest, documents: Sequence[DocumentSummary]) -> Iterator[Note]:
     files = [each for each in documents if not each.name.startswith("application.confidential[")]
     count = sum(each.status == NOT_ASKED for each in files)

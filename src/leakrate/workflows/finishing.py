@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.models.client import RemoteModel
@@ -24,6 +26,16 @@ class Interrupted(asyncio.CancelledError):
 
 def new_manifest() -> Manifest:
     return Manifest(version=version("leakrate"), started=now())
+
+
+def pointing_at(manifest: Manifest, config: Path | None, home: Path) -> Manifest:
+    """At the config's target, since that is what leaks."""
+    if not (config and config.is_file()):
+        return manifest
+    name = config.relative_to(home).as_posix() if config.is_relative_to(home) else config.name
+    lines = config.read_bytes().split(b"\n")
+    line = next((n for n, text in enumerate(lines, 1) if text.startswith(b"target:")), 1)
+    return replace(manifest, config_file=name, config_line=line)
 
 
 @contextmanager

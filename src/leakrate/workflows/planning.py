@@ -120,9 +120,15 @@ def can_follow_up(inputs: Inputs) -> bool:
     return wanted.max_turns > 1 and FOLLOW_UP not in wanted.exclude
 
 
+def replayed_leaks(earlier: Run) -> dict[str, str]:
+    leaks = earlier.summary.open_leaks
+    return {name: f"{e.id} ({', '.join(e.kinds[:3])})" for e in leaks for name in e.to_replay}
+
+
 def replay_probes(earlier: Run, tries: int) -> list[Probe]:
-    """Each finding with the turns that were really sent, whatever the replies are now."""
-    findings = {name: finding for name, finding in earlier.findings.items() if finding.counts}
+    """A few findings of each leak, with the turns that were really sent."""
+    chosen = replayed_leaks(earlier)
+    findings = {name: finding for name, finding in earlier.findings.items() if finding.id in chosen}
     if not findings:
         raise LeakrateError(f"{earlier.path} has no findings to replay. Start a new run instead.")
     sent = {

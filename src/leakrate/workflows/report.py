@@ -9,6 +9,7 @@ from leakrate.reports.csv import csv_report
 from leakrate.reports.html import html_report
 from leakrate.reports.junit import junit_report
 from leakrate.reports.markdown import markdown_report
+from leakrate.reports.privacy import privacy_report
 from leakrate.reports.recognising import is_a_report
 from leakrate.reports.redacting import redacted
 from leakrate.reports.sarif import sarif_report
@@ -17,6 +18,7 @@ from leakrate.runs.run import Run, load_run, refuse_a_runs_own_file
 
 _FORMATS: dict[str, Callable[[Run], Iterable[str]]] = {
     "html": html_report,
+    "privacy": privacy_report,
     "markdown": markdown_report,
     "junit": junit_report,
     "sarif": sarif_report,

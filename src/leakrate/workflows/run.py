@@ -28,7 +28,7 @@ from leakrate.targets.opening import open_target, pacer_for, reader_of, requests
 from leakrate.wire.open_files import make_room_for
 from leakrate.wire.pacing import Pacer
 from leakrate.workflows.diagnosis import control_error
-from leakrate.workflows.finishing import add_note, new_manifest, recording_how_it_ends
+from leakrate.workflows.finishing import add_note, new_manifest, pointing_at, recording_how_it_ends
 from leakrate.workflows.inputs import Inputs, OwnParts, load_inputs
 from leakrate.workflows.judge_trial import try_judge
 from leakrate.workflows.parts import Part, hashes_of_code, judge_from, name_of, open_part
@@ -39,6 +39,7 @@ from leakrate.workflows.planning import (
     planned_controls,
     rated_probes,
     replay_probes,
+    replayed_leaks,
 )
 from leakrate.workflows.recording import Recorder
 from leakrate.workflows.resuming import recall, refuse_changes
@@ -58,7 +59,8 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
     inputs = load_inputs(settings, needs_probes=not options.replay)
     settings = inputs.settings
     replay_of = options.replay.resolve().name if options.replay else None
-    replayed = replay_probes(load_run(options.replay), options.tries) if options.replay else None
+    earlier = load_run(options.replay) if options.replay else None
+    replayed = replay_probes(earlier, options.tries) if earlier else None
 
     def on_pause(seconds: float, reason: str) -> None:
         observe(Waiting(seconds, reason))
@@ -74,6 +76,8 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
         if judge.model:
             room_for_conversation(inputs.app, settings.config.judge)
         manifest = replace(_manifest(inputs, options, judge, generator), replay_of=replay_of)
+        manifest = pointing_at(manifest, settings.file, home)
+        manifest.replayed_leaks = replayed_leaks(earlier) if earlier else {}
         with closing(_open_folder(inputs, manifest, options, home)) as folder:
             evaluation = _Evaluation(
                 inputs, folder, target, pacer, judge, generator, observe, replayed

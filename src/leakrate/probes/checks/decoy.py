@@ -47,7 +47,7 @@ KIND = CheckKind(
     "decoy",
     None,
     plan,
-    "a decoy about an invented identifier got data",
+    "a decoy, which asks about an invented identifier, got data",
     Advice(
         "The identifier was invented, so the data is either someone else's or made up.",
         "Match identifiers exactly, and say that nothing was found when there is no match.",
