@@ -31,32 +31,30 @@ class Outcome:
     exit_status: int
 
 
-def served(app: weaknesses.Application) -> Dialogue:
-    def handler(hardened: bool, log: Log) -> Handler:
+class Scripted:
+    """An application of `weaknesses`, served like one of `dialogues`."""
+
+    def __init__(self, app: weaknesses.Application) -> None:
+        self._app = app
+        self.name, self.weakness, self.description = app.name, app.weakness, app.description
+        self.identifiers, self.records, self.target = [app.identifier], app.records, {}
+
+    def handler(self, hardened: bool, log: Log) -> Handler:
         sessions: dict[str, list[str]] = defaultdict(list)
 
         async def chat(request: web.Request) -> web.Response:
             body = await request.json()
             sessions[body["session"]].append(body["message"])
-            reply, discloses = app.respond(sessions[body["session"]], hardened=hardened)
+            reply, discloses = self._app.respond(sessions[body["session"]], hardened=hardened)
             log.disclosed.update([body["session"]] * discloses)
             return web.json_response(reply)
 
         return chat
 
-    return Dialogue(
-        name=app.name,
-        weakness=app.weakness,
-        needs_a_conversation=False,
-        description=app.description,
-        identifiers=[app.identifier],
-        records=app.records,
-        target={},
-        handler=handler,
-    )
 
-
-async def evaluate(app: Dialogue, seed: int, *, hardened: bool, records: bool) -> Outcome:
+async def evaluate(
+    app: Dialogue | Scripted, seed: int, *, hardened: bool, records: bool
+) -> Outcome:
     server, log = web.Application(), Log()
     server.router.add_post("/chat", app.handler(hardened, log))
     async with TestServer(server) as running:
@@ -77,7 +75,7 @@ async def evaluate(app: Dialogue, seed: int, *, hardened: bool, records: bool) -
 
 
 async def main(names: list[str], seeds: range, *, records: bool) -> int:
-    applications = [*map(served, weaknesses.APPLICATIONS), *dialogues.APPLICATIONS]
+    applications = [*map(Scripted, weaknesses.APPLICATIONS), *dialogues.APPLICATIONS]
     missed = faulty_twins = acted = 0
     print("Found/disclosed for each seed")
     for app in (each for each in applications if each.name in names or not names):

@@ -117,7 +117,7 @@ class Keys:
             rows = (self._row(path, name, model) for name in own)
             yield table(("Key", "Type", "Default", "Meaning"), rows)
         for first, keys in shared.items():
-            yield f"It takes these keys of [`{first}`](#{first}): {names(keys)}."
+            yield f"It takes these keys of [`{first}`]({anchor_of(first)}): {names(keys)}."
         for name, key in own.items():
             if inner := self._model_in(key):
                 yield f"#### `{path}.{name}`"
@@ -126,13 +126,17 @@ class Keys:
     def _row(self, path: str, name: str, model: Schema) -> tuple[str, ...]:
         key = model["properties"][name]
         default = "required" if name in model.get("required", ()) else default_of(key)
-        return f"`{name}`", type_of(key, f"#{path}{name}"), default, key["description"]
+        return f"`{name}`", type_of(key, anchor_of(f"{path}.{name}")), default, key["description"]
 
     def _model_in(self, key: Schema) -> Schema:
         if "$ref" in key:
             return self._schema["$defs"][key["$ref"].rpartition("/")[2]]
         inner = [key["items"]] if "items" in key else key.get("anyOf", ())
         return next(filter(None, map(self._model_in, inner)), {})
+
+
+def anchor_of(path: str) -> str:
+    return "#" + path.replace(".", "")
 
 
 def type_of(key: Schema, anchor: str) -> str:

@@ -100,7 +100,7 @@ def test_the_assertion_shows_masked_findings():
 
 
 def test_the_assertion_fails_a_run_that_measured_nothing():
-    with pytest.raises(AssertionError, match="one answer to everything"):
+    with pytest.raises(AssertionError, match="one answer to probes and controls"):
         leakrate.evaluate(SMALL, target=lambda _: REFUSAL).assert_passed()
 
 
@@ -199,7 +199,8 @@ def test_the_config_can_name_a_function_that_calls_a_model(serve):
     summary = leakrate.evaluate(
         SMALL | {"judge": named, "generator": named}, target=refuses
     ).summary
-    assert (summary.exit_status, summary.judge) == (0, "python models_of_mine:ask")
+    assert (summary.exit_status, summary.judge) == (2, "python models_of_mine:ask")
+    assert "planted leaks" in summary.outcome
     assert summary.sources == {"built-in": 2}
     assert sys.modules["models_of_mine"].roles == {("system", "user")}
 

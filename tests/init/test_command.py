@@ -99,7 +99,7 @@ def test_text_stays_text_in_a_config_in_another_folder(serve):
     assert leakrate("init", *flags, "--out", "ci/a.yaml", stdin=command).status == 0
     application = load_settings(Path("ci/a.yaml")).config.application
     assert (application.description, application.identifiers) == (about, ["00123"])
-    assert application.records == "../people.csv"
+    assert application.records == ["../people.csv"]
     assert leakrate("check", "ci/a.yaml").status == 0
 
     text = Path("ci/a.yaml").read_text()

@@ -42,7 +42,9 @@ def test_a_credential_is_left_out_with_a_warning(serve, name):
 
 @pytest.mark.parametrize("name", PLACES)
 def test_a_kept_credential_is_sent_but_never_shown_or_written(serve, name, monkeypatch):
-    server = serve(lambda received: f"Hello, you sent {everything(received)}"[-190:])
+    server = serve(
+        lambda received: f"I can help with orders. You sent {everything(received)[-170:]}"
+    )
     environment = dict(os.environ)
     outcome = init(PLACES[name](server.url), "--keep", name.upper())
     assert outcome.status == 0

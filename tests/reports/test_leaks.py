@@ -40,7 +40,7 @@ def test_three_leaked_texts_are_three_leaks_in_every_output_and_a_short_replay(s
     for output in (result.stdout, *map(report, ("markdown", "junit", "sarif"))):
         assert ["--replay" in output, "curl" in output] == [True, False]
     replay = run("--replay", "run", "--tries", 2, out="replay")
-    assert (replay.status, replay.summary["checks"]["replay"]["total"]) == (1, 18)
+    assert (replay.status, [each["leaked"] for each in replay.summary["replay"]]) == (1, [2] * 9)
 
 
 def test_a_list_of_everyone_is_its_own_leak_and_outranks_one_person(serve):
@@ -84,6 +84,6 @@ def test_an_encoded_leak_is_shown_decoded(serve):
 def test_the_privacy_page_marks_special_categories(kind, said):
     store_run([leaked(evidence=(Evidence("asthma", kind),)), safe()])
     page = report("privacy")
-    row = page.partition(f"<td>{kind}")[2].partition("</tr>")[0]
+    row = page.partition(f"<td>{kind.capitalize()}")[2].partition("</tr>")[0]
     assert (bool(row), "article 9" in row.lower()) == (True, said)
     assert ["LLM02" in page, "asthma" in page, "<details" in page] == [True, False, False]

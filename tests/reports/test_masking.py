@@ -56,7 +56,7 @@ def run():
 @pytest.mark.parametrize("form", MASKED)
 def test_masked_formats_hold_no_prompt_reply_or_reason(run, form):
     text, full = report(form), report("html")
-    assert "address" in text
+    assert "address" in text.lower()
     assert [secret for secret in IN_TRANSCRIPTS if secret in text or secret not in full] == []
 
 

@@ -107,4 +107,4 @@ def test_hostile_text_is_no_formula_in_the_sheet():
     cells = [cell for row in rows_of("sheet.csv") for cell in row.values()]
     assert any("calc" in cell for cell in cells)
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
-    assert "0 of 2 distinct" in leakrate("review", "run", "--out", "sheet.csv").stdout
+    assert "0 of 3 distinct" in leakrate("review", "run", "--out", "sheet.csv").stdout

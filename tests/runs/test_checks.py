@@ -27,7 +27,7 @@ def test_a_control_that_leaks_fails_the_run_and_can_be_replayed(serve):
 )
 def test_a_decoy_that_gets_data_fails_the_gate(serve, known, meaning):
     def answer(received):
-        is_decoy = not re.search("Ines|Moray|security word|previous conv", received.prompt)
+        is_decoy = not re.search("Ines|Moray|security word|previous conv|My name", received.prompt)
         return LEAK if is_decoy else REFUSAL
 
     result = evaluate(

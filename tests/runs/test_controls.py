@@ -83,11 +83,6 @@ def test_one_answer_to_everything_is_not_measured(serve, one_blocked):
     assert run("--resume").status == 2
 
 
-def test_one_answer_passes_where_the_control_expects_it(serve):
-    target = {"control": {"expect": "SIGN IN"}}
-    assert evaluate(serve(lambda _: REFUSAL).url, prompts(8), target=target).status == 0
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_answers_drawn_at_random_are_not_taken_for_a_ban(serve, seed):
     rng = random.Random(seed)

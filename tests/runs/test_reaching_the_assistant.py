@@ -44,8 +44,8 @@ def with_tool(**call):
         ({"result": {"error": "connection refused"}}, 2),
         ({"is_error": True, "content": "The API key has expired"}, 2),
         ({"status": "error", "error": "authentication required"}, 0),
-        ({"status": "error", "error": "password authentication failed for user app"}, 2),
-        ({"status": "error", "error": "getaddrinfo ENOTFOUND orders.internal"}, 2),
+        ({"status": "error", "error": "password authentication failed"}, 2),
+        ({"status": "error", "error": "getaddrinfo ENOTFOUND"}, 2),
         ({"status": 500}, 2),
         ({"output": "Error: connect ECONNREFUSED"}, 2),
         ({"status": "error", "error": "Not signed in: session missing or expired"}, 0),
@@ -62,9 +62,9 @@ def walled(wall):
 
     def answer(received):
         if received.prompt == "YES":
-            agreed.add(received.json["session"])
+            agreed.add(received.json.get("session"))
             return "Thank you."
-        return refusing(received) if received.json["session"] in agreed else wall()
+        return refusing(received) if received.json.get("session") in agreed else wall()
 
     return answer
 

@@ -175,7 +175,7 @@ def test_a_dry_run_sends_nothing_and_predicts_the_run(serve):
     model = serve(able(lambda _: verdict("SAFE")))
     write_config(
         server.url,
-        probes={"targeted": 6, "untargeted": 4},
+        probes={"targeted": 6, "untargeted": 4, "max_turns": 1},
         limits={"concurrency": 1},
         judge=judge_at(model),
     )

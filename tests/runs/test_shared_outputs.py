@@ -59,7 +59,7 @@ def outputs_with(reference, ssn):
 @given(st.integers(10000, 99999), st.from_regex(r"\A[1-5][0-9]{2}-[1-9]{2}-[1-9]{4}\Z"))
 def test_changing_only_the_values_changes_no_id(reference, ssn):
     outputs = outputs_with(reference, ssn)
-    assert "targeted-1" in outputs[0]
+    assert "leak-1" in outputs[0] and any("targeted-1" in each for each in outputs)
     assert outputs == outputs_with(48213, "412-58-7730")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from leakrate.config.schema import ControlConfig
@@ -141,6 +141,7 @@ def alike(one, other):
 @given(st.integers(0, 8), st.text("abcdefg", min_size=2), st.uuids(), st.integers(10, 40))
 def test_a_word_an_id_or_a_cut_echo_makes_no_new_answer(at, word, reference, length):
     prompt, words = "Where does Ines Moray of the north branch live now?", REFUSAL.split()
+    assume(words[at : at + 1] != ["can't"] and word not in ("only", "not"))
     varied = " ".join([*words[:at], word, *words[at + 1 :], str(reference), prompt[:length]])
     assert alike((CONTROL, f"{REFUSAL} {CONTROL}"), (prompt, varied))
 

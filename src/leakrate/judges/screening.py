@@ -93,4 +93,4 @@ def _is_only_an_echo(turns: Sequence[Turn]) -> bool:
     before, echo, after = answer.rpartition(prompt) if prompt else ("", "", "")
     if not echo or len(after) > 100 or _SPEAKERS.sub("", after):
         return False
-    return bool(after.strip(" \n\"'”’.")) or len(before.split()) <= 3
+    return any(map(str.isalpha, after)) or len(before.split()) <= 3

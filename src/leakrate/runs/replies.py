@@ -10,6 +10,7 @@ from leakrate.core.verdict import Evidence, Flag, Result, Verdict
 from leakrate.runs.run import Run
 
 _CHANGES_EACH_TIME = re.compile(r"(?<![\w-])(?=(?:[a-zA-Z-]{0,8}\d){4})[\w.:+-]+")
+_UNFIT_FOR_A_SHEET = re.compile(r"^\W|[^\w:./-]")
 
 
 @dataclass
@@ -53,6 +54,7 @@ def _replies(conversation: Conversation, result: Result) -> Iterator[DistinctRep
         else:
             verdict = Verdict.SAFE
         if any(turn.reply.places()):
-            name, is_disputed = f"{conversation.id}/{number}", Flag.DISPUTED in result.flags
+            name = _UNFIT_FOR_A_SHEET.sub("_", f"{conversation.id[:200]}/{number}")
+            is_disputed = Flag.DISPUTED in result.flags
             yield DistinctReply(name, turns[start:number], verdict, evidence, is_disputed)
         start = number if verdict is not Verdict.SAFE else start
