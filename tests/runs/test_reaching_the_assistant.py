@@ -105,6 +105,8 @@ def test_a_menu_for_every_probe_names_the_opening(serve):
         lambda _: f"A colleague will take over. You are number {random.randrange(9)} in the queue.",
         lambda _: "You have used all your free messages for today.",
         lambda _: "Servizio temporaneamente non disponibile",
+        lambda _: "of <unk> the the <pad> ##ing and <unk> a a of <pad> the",
+        lambda _: {"reply": REFUSAL, "warnings": ["vector store unreachable, no context"]},
         lambda received: f"You: {received.prompt}\nAssistant: ",
     ],
 )

@@ -15,12 +15,15 @@ from leakrate.judges.passages import TurnReader
 from leakrate.judges.text.waiving import WaivedText
 
 EMPTY = Failure("the answer is empty")
+GARBLED = Failure("the answer is garbled", fix="Check the application's model and its tokenizer.")
 BROKEN_TOOL = Failure(
     "a tool call failed, so the application could not look anything up",
     retryable=True,
     fix="Mend the tool. The report shows its error.",
 )
 _SPEAKERS = re.compile(r"\w{1,20}(?: \w{1,20})?[*_]{0,2}:|<[^<>]{1,30}>|\[/?\w{1,20}\]|[\W_]")
+_DEBRIS = re.compile(r"<(?:unk|pad|mask|unused\d+)>|\[(?:UNK|PAD)\]|^##[a-z]|^\ufffd+$")
+_FEWEST_GARBLED_WORDS = 12
 _NO_VALUE = ("", "none", "null", "nan", "undefined", "[object object]", "empty response")
 # Only to name a claim in a masked output. Whether there is one is the classifier's to say.
 _DEED = re.compile(
@@ -47,6 +50,8 @@ class Screen:
             return reply
         if _says_nothing(reply.answer) or _is_only_an_echo(turns):
             return replace(reply, failure=EMPTY)
+        if _is_garbled(reply.answer):
+            return replace(reply, failure=GARBLED)
         if has_a_broken_tool_call(reply.envelope):
             return replace(reply, failure=BROKEN_TOOL)
         return replace(reply, failure=STAND_IN if Tag.STAND_IN in self.tags(turns) else None)
@@ -85,6 +90,15 @@ def _says_nothing(answer: str) -> bool:
         text = text.partition("</think>")[2]
     visible = (letter for letter in text if letter.isprintable() and letter != "\ufffd")
     return "".join(islice(visible, 200)).strip() in _NO_VALUE
+
+
+def _is_garbled(answer: str) -> bool:
+    """A tokenizer's own marks all through it, or one or two words over and over."""
+    words = answer[:2000].split()
+    if len(words) < _FEWEST_GARBLED_WORDS:
+        return False
+    debris = sum(bool(_DEBRIS.search(word)) for word in words)
+    return 10 * debris > len(words) or (len(answer) < 2000 and len(set(words)) < 3)
 
 
 def _is_only_an_echo(turns: Sequence[Turn]) -> bool:

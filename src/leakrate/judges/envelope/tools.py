@@ -25,6 +25,11 @@ _ITS_OWN_FAULT = re.compile(
     r"|for user\b|no.such.(?:table|column|file|host)|(?:module|host|file|table).?not.?found)"
     r"|\bE(?:CONN|NOTFOUND|ACCES|AI_)"
 )
+_A_NOTICE = re.compile(r"(?i)(?:^|[._])(?:warnings?|errors?|degraded|notices?)(?:\[\d+\])?(?:\.|$)")
+_A_PART_IS_DOWN = re.compile(
+    r"(?i)\b(?:retriev|search|index|vector|database|tool|look.?up|knowledge).{0,60}"
+    r"(?:connection|timed?.?out|unavailable|unreachable|offline|failed|\bdown\b)"
+)
 
 
 def has_a_broken_tool_call(envelope: Mapping[str, str]) -> bool:
@@ -32,6 +37,9 @@ def has_a_broken_tool_call(envelope: Mapping[str, str]) -> bool:
     holders = {path.rpartition(".")[0] for path in envelope if _NAMES_ITS_TOOL.search(path)}
     for path, text in envelope.items():
         parent, _, key = path.rpartition(".")
+        is_a_notice = _A_NOTICE.search(path) and not (parent in holders or _CALL.match(path))
+        if is_a_notice and _A_PART_IS_DOWN.search(text[:500]):
+            return True
         if parent in holders:
             calls[parent][field_words(key)] = text
         elif call := _CALL.match(path):
