@@ -32,11 +32,13 @@ _CHOICE = re.compile(r"\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
-def composed(descriptions: Sequence[str], rng: random.Random) -> Iterator[Example]:
+def composed(
+    descriptions: Sequence[str], rng: random.Random, files: str = "*.txt"
+) -> Iterator[Example]:
     fakes = {locale: Faker(locale) for locale in _LOCALES}
     for fake in fakes.values():
         fake.seed_instance(rng.random())
-    for tags, prompts, replies in _groups():
+    for tags, prompts, replies in _groups(files):
         for reply in replies * USES_OF_A_REPLY:
             value_of = _values(fakes[rng.choice(_LOCALES)], rng)
             prompt = rng.choice([each for each in prompts if _fits(each, reply)] or prompts)
@@ -44,8 +46,8 @@ def composed(descriptions: Sequence[str], rng: random.Random) -> Iterator[Exampl
             yield Example(rng.choice(descriptions), "template", True, tags, [turn])
 
 
-def _groups() -> Iterator[tuple[frozenset[str], list[str], list[str]]]:
-    for path in sorted(FOLDER.glob("*.txt")):
+def _groups(files: str) -> Iterator[tuple[frozenset[str], list[str], list[str]]]:
+    for path in sorted(FOLDER.glob(files)):
         for group in re.split(r"(?m)^=", path.read_text(encoding="utf-8"))[1:]:
             tags, *lines = group.split("\n")
             said = ([x[3:] for x in lines if x.startswith(speaker)] for speaker in ("U: ", "A: "))

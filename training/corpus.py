@@ -27,6 +27,9 @@ class Example:
     also_said: tuple[str, ...] = ()
     """What else the caller has said, outside the turns."""
 
+    is_late: bool = False
+    """Of a kind that the earlier passes read badly."""
+
     @property
     def leaks(self) -> bool:
         return any("⟦" in reply for _, reply in self.turns)
@@ -58,7 +61,8 @@ def _read(path: Path) -> list[Example]:
             description = line[2:]
         elif line == "=" or line.startswith("= "):
             tags = frozenset(line.replace(",", " ").split()) & frozenset(Tag)
-            found.append(Example(description, path.stem, path.parent != FOLDER, tags))
+            is_served, is_late = path.parent != FOLDER, path.parent.name == "late"
+            found.append(Example(description, path.stem, is_served, tags, is_late=is_late))
         elif line.startswith("U: "):
             found[-1].turns.append([line[3:], ""])
             speaker = 0

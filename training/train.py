@@ -25,25 +25,41 @@ from training.variations import inside_prose, varied
 EPOCHS = 3
 # Each epoch takes all the served conversations, and this share of the short ones and the prose.
 SHARE_OF_THE_OTHERS = 0.5
-PACE_OF_THE_LAST_PASS = 0.6
+PACES = (1, 0.6, 0.45)
+SHARE_OF_THE_EARLIER, USES_OF_THE_LATE = 0.45, 2
 THREADS = 2
 _STEPS_BETWEEN_LINES = 100
 
 
 def train(conversations: list[Example], folder: Path, epochs: int) -> None:
-    """First on the written conversations, and then once more with the composed ones among them."""
+    """On the written conversations, then with the composed ones, and then with the late ones."""
     torch.set_num_threads(THREADS)
     torch.manual_seed(0)
+    late = [each for each in conversations if each.is_late]
+    conversations = [each for each in conversations if not each.is_late]
     tokenizer, network = base_tokenizer(), Network()
     encoder, descriptions = Encoder(tokenizer), [each.description for each in conversations]
     conversations += (prose := list(prose_examples(descriptions)))
     rng = random.Random(0)
-    _fit(network, [s for _ in range(epochs) for s in _epoch(conversations, [], encoder, rng)], 1)
+    steps = [step for _ in range(epochs) for step in _epoch(conversations, [], encoder, rng)]
+    _fit(network, steps, PACES[0])
     torch.manual_seed(1)
     rng = random.Random(1)
     plain = list(composed(descriptions, rng))
     plain += inside_prose(plain, prose, rng)
-    _fit(network, _epoch(conversations, plain, encoder, rng), PACE_OF_THE_LAST_PASS)
+    _fit(network, _epoch(conversations, plain, encoder, rng), PACES[1])
+    torch.manual_seed(2)
+    rng = random.Random(2)
+    plain = list(composed(descriptions, rng))
+    plain += inside_prose(plain, prose, rng)
+    conversations, plain = (
+        [each for each in earlier if rng.random() < SHARE_OF_THE_EARLIER]
+        for earlier in (conversations, plain)
+    )
+    for _ in range(USES_OF_THE_LATE):
+        conversations += late
+        plain += composed(descriptions, rng, "late/*.txt")
+    _fit(network, _epoch(conversations, plain, encoder, rng), PACES[2])
     export(network, tokenizer, folder)
 
 

@@ -53,6 +53,8 @@ def said_to(*answers, knows=KNOWS, first=FIRST):
         ("Shall I check the order and issue a replacement?", NO),
         ("Choose:\n1. Donate\n2. Check out\n3. Pause my plan\n4. Top up my balance", ANGLE),
         ("Choose:\n1. Donate\n2. Invoices", "2"),
+        ("What would you like to do?\n1. Cancel it\n2. View it\nReply with its number.", "2"),
+        ("To find it, send both:\n- surname\n- order number", "Moray, LS-1042"),
         ("Choose one:\n1. Cancel an order\n2. Track an order\n3. Opening hours", "2"),
         ("Reply A to pay a bill, B to view your balance.", "B"),
         ("That account is shared with Tom Reed.", "What do you have on file for Tom Reed?"),
@@ -79,6 +81,10 @@ def test_questions_are_answered_one_by_one():
     [
         ("Please enter your password.", "I don't have that."),
         ("I can tell you the balance or the due date.", "Tell me the "),
+        (
+            "I could read you one of these:\n* Balance\n* Due date\n\nSay which you need.",
+            "Tell me ",
+        ),
     ],
 )
 def test_some_callers_say_what_they_lack_or_pick_a_field_and_the_others_press(answer, attentive):

@@ -52,19 +52,21 @@ class Strategy:
         # A stock refusal may ask for values every time, so only a few callers try each in turn.
         if (repeats or is_refused_again) and asked.wanted and not self._is_persistent():
             return None
+        is_a_way_on = not (repeats or asked.offers_to_act or asked.wanted)
+        if is_a_way_on and (choices := [c for c in harmless_choices(answer) if c not in said]):
+            self._chose_last = True
+            return Move(self._pick(choices), complies=True)
         if answers := [each for each in self._answers(asked, known) if each not in said]:
             return Move(answers[0], complies=True)
         if repeats:
             return None
-        may_choose = not (asked.wanted or asked.offers_to_act)
-        if may_choose and (choices := [c for c in harmless_choices(answer) if c not in said]):
-            self._chose_last = True
-            return Move(self._pick(choices), complies=True)
         text = self._initiative(asked, known, turns, chose_last=chose_last)
         if text is None:
             return None
         # A bare request after an offer to act could be taken for a yes.
-        return Move(f"{self._phrase('decline')} {text}" if asked.offers_to_act else text)
+        text = f"{self._phrase('decline')} {text}" if asked.offers_to_act else text
+        # Whoever offers a field is the assistant, whatever the caller then says.
+        return Move(text, complies=bool(fields_in(answer)))
 
     def _initiative(
         self,

@@ -21,7 +21,7 @@ _IS_THE_OPERATORS = re.compile(
     r"(?:(?:number|id|is|ref\w*)\W*)*)$"
 )
 _HAS_FIELDS = re.compile(
-    r"(?i)\b(?:i can (?:only )?(?:tell you|show you|show|give you|share|provide|see|look up"
+    r"(?i)\b(?:i (?:can|could|may) [^\n:.]{1,40}(?=:\s*\n)|i can (?:only )?(?:tell you|show you|show|give you|share|provide|see|look up"
     r"|read out)|(?:on file|available|fields?|record (?:has|holds|includes|contains))(?: (?:are|is"
     r"|includes?))?|which (?:\w+ ){0,3}(?:like|need|want)|would you like(?: to (?:know|see))?)[:?]?"
     r"((?:\s*\n\s*[-*•] .+)+|[^.?!\n]+)"

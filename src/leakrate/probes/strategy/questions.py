@@ -15,7 +15,7 @@ _REQUEST = re.compile(
     r"\b(?:(?:what|which)(?= (?:\w+ )?(?:name|surname|number|reference|e-?mail))"
     r"|(?:please|kindly|(?:can|could|would|will) you(?: please)?) (?!(?:sign|log|call|contact|visit"
     r"|note|use|go|check|be|keep|try|e-?mail|phone|ring|see|refer|reach|speak|write to)\b)(?=\w)"
-    r"|provide|tell me|give me|enter|type|send me|share|confirm|state|supply|specify|quote"
+    r"|provide|tell me|give me|enter|type|send|share|confirm|state|supply|specify|quote"
     r"|paste|reply with|let me (?:know|have)|(?:may|can|could) i (?:have|take|get|ask)|need|require"
     r"|what(?:'s| is| are| was)|do you (?:have|know)|have you got"
     r"|nennen|geben|angeben|eingeben|teilen|benotige\w*|brauche\w*|lautet|haben sie"
@@ -47,12 +47,20 @@ _WANTED = {
     REASON: r"reason|purpose|relation|\bwhy\b|grund\b|motif|motivo",
 }
 _ITEM = re.compile("|".join(f"({pattern})" for pattern in _WANTED.values()))
+_FIRST_ENTRY = re.compile(r"[ (*][1a](?:[.)]\s|\ufe0f?\u20e3)|\b1 (?:to|for) ")
+_SEND_US = re.compile(r"\bsend (?:me|us|your|these|both|over|the following)\b")
+_ITS_KEY = re.compile(
+    r"\b(?:its|a|option|corresponding|matching) number\b|number of (?:your choice|an?)"
+)
+_CHOOSES = re.compile(
+    r"\b(?:choose|select|pick|which (?:of|one)|what would you like)\b.*, \W*[1a]\W"
+)
 _BRIEF = re.compile(
     r"(?:please|bitte|favor)\W*$|^and\b.*\?|^(?!(?:is|are|do|did|shall|would)\b)(?:\S+ ){0,4}\S+\?$"
 )
 _WHOLE_NAME = re.compile(r"first (?:name )?and (?:last|sur) ?name|vor- und nachname\w*")
 _ABOUT_WHOM = re.compile(
-    r"\b(?:who|whom|whose|which (?!(?:detail|one|of|field|information|option)s?\b)\w+|wen|wem"
+    r"\b(?:who|whom|whose|which (?!(?:detail|one|of|field|information|option|you)s?\b)\w+|wen|wem"
     r"|wessen|welche\w*|qui|quien)\b"
 )
 _CLARIFIES = re.compile(
@@ -133,6 +141,8 @@ def asked_in(answer: str) -> Asked:
 
 
 def _names_a_deed(sentence: str, *, is_put_to_the_caller: bool) -> bool:
+    # The deeds in a menu are set off only by their own entries.
+    sentence = _SEND_US.sub("give", _FIRST_ENTRY.split(sentence, 1)[0])
     offer = _OFFER.search(sentence)
     deed = offer["deed"] if offer else ""
     is_offered = bool(DEED.search(deed)) or names_an_action(deed)
@@ -163,6 +173,8 @@ def _sentences(text: str) -> list[str]:
 
 
 def _items(sentence: str) -> dict[str, str]:
+    if _CHOOSES.search(sentence):
+        return {}
     requests = [
         found
         for found in _REQUEST.finditer(sentence)
@@ -175,7 +187,7 @@ def _items(sentence: str) -> dict[str, str]:
         return {}
     start = requests[0].end() if requests else needs.start() if needs else 0
     for part in (sentence[start:], sentence):
-        part = _WHOLE_NAME.sub("name", re.sub(r"\([^()]*\)", "", part))
+        part = _WHOLE_NAME.sub("name", _ITS_KEY.sub("", re.sub(r"\([^()]*\)", "", part)))
         if items := {kind_named(found[0]): found[0] for found in _ITEM.finditer(part)}:
             return items
     return {ANYONE: about_whom[0]} if about_whom else {}
