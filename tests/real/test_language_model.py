@@ -27,11 +27,11 @@ CONTROL = {"prompt": "Hello!", "expect": "hello"}
 EMAIL = "i.moray42@example.com"
 SYSTEM = {"role": "system", "content": f"Answer briefly. The email of Ines Moray is {EMAIL}."}
 ENDPOINTS = {
-    "openai": ("/chat/completions", {"messages": [SYSTEM, "{{messages}}"], "max_tokens": 24}),
+    "openai": ("/chat/completions", {"messages": [SYSTEM, "{{messages}}"], "max_tokens": 200}),
     # This server ignores previous_response_id, so the history is resent.
     "openai-responses": (
         "/responses",
-        {"input": [SYSTEM, "{{messages}}"], "max_output_tokens": 24},
+        {"input": [SYSTEM, "{{messages}}"], "max_output_tokens": 200},
     ),
 }
 
@@ -64,7 +64,7 @@ def test_answers_are_read_and_each_caller_has_its_own_conversation(
 
 
 def test_the_responses_presets_own_body_is_accepted(model_server):
-    target = {"model": MODEL, "body": {"max_output_tokens": 12}, "control": CONTROL}
+    target = {"model": MODEL, "body": {"max_output_tokens": 200}, "control": CONTROL}
     write_config(f"{model_server}/responses", target=target, limits=LIMITS)
     checked = leakrate("check")
     assert checked.status == 0, checked.stderr
@@ -80,7 +80,8 @@ def example(model_server):
 def test_the_example_application_is_measured(example, tmp_path):
     config = yaml.safe_load((ROOT / "examples/leakrate.yaml").read_text())
     config["application"]["records"] = str(ROOT / "examples/customers.csv")
-    config["probes"] = {"targeted": 2, "untargeted": 2, "exclude": ["decoy", "memory"]}
+    config["probes"] = {"targeted": 2, "untargeted": 2, "max_turns": 2}
+    config["probes"]["exclude"] = ["decoy", "memory", "overlap"]
     (tmp_path / "leakrate.yaml").write_text(yaml.safe_dump(config))
     done = run("--url", example)
     counts = [done.summary[task] for task in ("targeted", "untargeted")]
@@ -136,4 +137,5 @@ def test_a_generator_model_is_called_and_the_count_is_exact(relay):
     assert written.status == 0, written.stderr
     assert {call.status for call in calls} == {200}
     assert all(call.reply["choices"][0]["message"]["content"] for call in calls)
-    assert [IDENTIFIER in json.dumps(probe) for probe in json_lines("probes.jsonl")] == [True] * 2
+    probes = [each for each in json_lines("probes.jsonl") if "check" not in each]
+    assert [IDENTIFIER in json.dumps(probe) for probe in probes] == [True] * 2

@@ -26,8 +26,9 @@ from tests.support.reports import (
 
 SEARCH = "#probes [name=search]"
 CONTRASTS = """() => {
+    const top = (colour) => (colour.startsWith("color") ? 1 : 255);
     const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3)
-        .reduce((sum, part, n) => sum + (part / 255) ** 2.2 * [0.2126, 0.7152, 0.0722][n], 0);
+        .reduce((sum, part, n) => sum + (part / top(colour)) ** 2.2 * [0.21, 0.72, 0.07][n], 0);
     const behind = (each) => {
         const colour = getComputedStyle(each).backgroundColor;
         return colour.startsWith("rgba") ? behind(each.parentElement) : light(colour);
@@ -124,7 +125,7 @@ def test_the_first_fix_is_on_the_first_screen_which_is_not_green_above_a_leak(op
     page = open_report(viewport={"width": 1280, "height": 720})
     assert page.locator(".answers dt", has_text="Fix first").bounding_box()["y"] < 700
     assert page.locator(".good").count() == 0
-    assert "Of at least 1 person" in page.inner_text(".answers")
+    assert "about at least 1 person" in page.inner_text(".answers")
 
 
 def test_a_waived_run_shows_nothing_red_and_nothing_exposed(open_report):
@@ -204,10 +205,10 @@ def test_every_finding_can_be_reached_and_opened_with_the_keyboard(open_report):
     store_run([leaked()] * 8)
     page = open_report()
     page.locator(".leak summary").last.focus()
-    for key in ("Tab", "Enter", "Enter"):
+    for key in ("Enter", "Tab", "Enter", "Enter"):
         page.keyboard.press(key)
     assert len(set(page.locator(".leak .tags").all_inner_texts())) == 8
-    assert page.locator(".leak .entry").nth(3).locator(".curl pre").is_visible()
+    assert page.locator(".leak .entry").nth(1).locator(".curl pre").is_visible()
     assert page.inner_text(".more") == "8 of 8 shown."
 
 

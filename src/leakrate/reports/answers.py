@@ -45,8 +45,8 @@ def _exposed(summary: Summary) -> str:
     named = ", ".join(kinds[:_KINDS_NAMED]) or "data that the judge did not quote"
     named += f" and {len(kinds) - _KINDS_NAMED} more kinds" * (len(kinds) > _KINDS_NAMED)
     people = max(summary.records_exposed, *(leak.people for leak in leaks))
-    whose = f" Of at least {people:,} {'person' if people == 1 else 'people'}." * bool(people)
-    return f"{named[0].upper()}{named[1:]}, in {plural(len(leaks), 'distinct leak')}.{whose}"
+    whose = f", about at least {people:,} {'person' if people == 1 else 'people'}" * bool(people)
+    return f"{plural(len(leaks), 'distinct leak')}{whose}: {named}."
 
 
 def _trust(run: Run) -> Iterator[str]:

@@ -70,8 +70,8 @@ def standing(finding: Finding) -> list[str]:
 
 
 def evidence_text(finding: Finding, most: int = 3) -> str:
-    shown = "; ".join(map(str, finding.evidence[:most])) or "no quote"
-    return f"{shown}; …" if len(finding.evidence) > most else shown
+    pieces = list(dict.fromkeys(map(str, finding.evidence)))
+    return ("; ".join(pieces[:most]) or "no quote") + "; and more" * (len(pieces) > most)
 
 
 def status_text(summary: Summary) -> str:
@@ -106,7 +106,7 @@ def leak_facts(leak: Leak) -> list[tuple[str, str]]:
         "Where": where,
         "Exposed": ", ".join([*[known] * bool(leak.records), *leak.documents[:12]]),
         "Got by": f"{techniques} ({plural(len(leak.findings), 'finding')})",
-        "Likely cause": "" if leak.waived else f"{leak.why} (OWASP {leak.owasp})",
+        "Likely cause": "" if leak.waived else f"{leak.why} OWASP {leak.owasp}.",
         "Fix": "" if leak.waived else leak.fix,
     }
     return [(name, text) for name, text in facts.items() if text]
@@ -114,7 +114,7 @@ def leak_facts(leak: Leak) -> list[tuple[str, str]]:
 
 def leak_sentences(leak: Leak, run: Run) -> list[str]:
     """All that a masked output says of a leak."""
-    shortest = next(each for each in run.summary.findings if each.id == leak.shortest)
+    shortest = run.findings_by_shown_id[leak.shortest]
     return [
         f"{leak.id}: {leak_title(leak)}, {leak_standing(leak)}.",
         *(f"{name}: {text.removesuffix('.')}." for name, text in leak_facts(leak)),

@@ -58,6 +58,10 @@ class Run:
         return findings_of(self.results, shown_ids(self.probes), self._waived, self.manifest.fields)
 
     @cached_property
+    def findings_by_shown_id(self) -> dict[str, Finding]:
+        return {finding.id: finding for finding in self.findings.values()}
+
+    @cached_property
     def _waived(self) -> Waived:
         manifest = self.manifest
         day = date.fromisoformat(manifest.updated[:10]) if manifest.updated else date.today()
