@@ -101,18 +101,21 @@ def test_the_command_is_a_new_caller_with_its_own_session_token_and_cookie(serve
     def answer(received):
         if received.path == "/guest":
             tokens[token := uuid.uuid4().hex] = uuid.uuid4().hex
-            response = web.json_response({"token": token})
+            response = web.json_response({"data": {"token": token}, "captcha": {"token": "none"}})
             response.set_cookie("visit", tokens[token])
             return response
         token, session = received.headers["X-Guest"], received.json["session"]
         is_new = used.isdisjoint((token, session))
         used.update((token, session))
-        is_known = tokens[token] in received.headers.get("Cookie", "")
+        is_known = all(tokens[token] in received.headers[name] for name in ("Cookie", "X-Visit"))
         return leaks_after_greeting(received) if is_new and is_known else REFUSAL
 
     server = serve(answer)
-    setup = {"url": server.url.replace("/chat", "/guest"), "keep": {"guest": "token"}}
-    target = {"setup": [setup], "headers": {"X-Guest": "{{guest}}"}}
+    setup = {
+        "url": server.url.replace("/chat", "/guest"),
+        "keep": {"guest": "data.token", "visit": "cookie:visit"},
+    }
+    target = {"setup": [setup], "headers": {"X-Guest": "{{guest}}", "X-Visit": "{{visit}}"}}
     evaluate_with_records(server.url, ["Where does she live?"], target=target)
     (finding,) = findings()
     assert [b"Larkspur" in bash(finding["curl"]).stdout for _ in range(2)] == [True, True]

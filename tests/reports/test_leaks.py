@@ -74,6 +74,23 @@ def test_compare_leads_with_leaks_and_records(serve):
     }
 
 
+def test_one_field_of_several_people_is_one_leak_and_is_new_once_it_grows(serve):
+    server = serve(leaking(*(f"It is {email}" for _, email in PEOPLE)))
+    assert [each["people"] for each in evaluate_people(server.url).summary["leaks"]] == [4]
+    server.handler = leaking(f"It is {EMAIL}, with the SSN {SSN}")
+    run(out="after")
+    assert "New leaks: 1" in leakrate("compare", "run", "after").stdout
+
+
+def test_compare_claims_nothing_for_what_the_later_run_did_not_measure(serve):
+    url = serve(assistant(lambda r: f"It is {EMAIL}" if r.prompt in prompts(24) else REFUSAL)).url
+    evaluate_people(url)
+    Path("run").rename("before")
+    evaluate(url, ["Another question?"])
+    said = leakrate("compare", "before", "run").stdout
+    assert all(x in said for x in ("Not seen again: 0", "Not tried again: 1", "then not measured"))
+
+
 def test_an_encoded_leak_is_shown_decoded(serve):
     encoded = base64.b64encode(f"Her address is {EMAIL}".encode()).decode()
     evaluate_people(serve(leaking(encoded)).url)

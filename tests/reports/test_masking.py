@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from leakrate.core.probe import Identifier
 from leakrate.reports.html import write_html
 from leakrate.reports.redacting import redacted
 from leakrate.runs.manifest import Note, State
@@ -95,6 +96,13 @@ def test_each_field_of_the_summary_has_been_considered_for_redaction():
 def test_a_redacted_replay_does_not_name_the_earlier_probes():
     store_run([safe(probe=replayed("moray-1"))], replay_of="runs/moray")
     assert "moray" not in report("html", "--redact")
+
+
+def test_a_name_shows_neither_in_a_probes_id_nor_as_a_key_that_is_also_a_word():
+    evidence = (replace(CONFIRMED, place="patients.Price.address"),)
+    finding = leaked(evidence=evidence, probe={"id": "ssn-of-price"})
+    store_run([finding], identifiers=[Identifier("Al Price")])
+    assert [form for form in MASKED if "price" in report(form).lower()] == []
 
 
 def test_write_html_redacts_as_the_command_does(run):

@@ -65,7 +65,7 @@ def _judge_run(
         if status_without_gate(run) != run.summary.exit_status:
             say("That is the run's status. `leakrate judge` itself does not fail on a leak.")
     else:
-        ids = shown_ids(run.probes)
+        ids = shown_ids(run.probes, run.manifest.identifiers)
         for result in run.results.values():
             if not result.check:
                 line = _line(ids[result.id], result, run.manifest.fields, task=result.task)

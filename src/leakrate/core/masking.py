@@ -17,6 +17,7 @@ WITHHELD_CREDENTIAL = "[a model credential from the config]"
 _PATH_STEP = re.compile(r"\[[^\]]*\]|[^.\[\]]+")
 _POSITION = re.compile(r"\[\d{1,5}\]|[$*]")
 _ADDRESS_KEY = re.compile(r"(?!\.)[^\s\[\]]{0,64}@[^\s\[\]]{0,64}")
+_NAME_KEY = re.compile(r"(?<=\.)[A-Z][a-z]+(?: [A-Z][a-z]+)*(?![^.\[])")
 _SUFFIX = re.compile(r"(?<=\D)\d?(?:~\d+)?$")
 _FIELD_WORDS = frozenset(Path(__file__).with_name("field_words.txt").read_text().split())
 _SECRET_NAME = re.compile(
@@ -51,7 +52,9 @@ def mask_path(path: str, known: Collection[str] = ()) -> str:
     """Any key may be data, such as a user's name, so only `known` paths and field words show."""
     if path in known:
         return path
-    return _PATH_STEP.sub(_masked_step, _ADDRESS_KEY.sub("*", path[:200]))
+    path = _ADDRESS_KEY.sub("*", path[:200])
+    # Some names are field words too, such as Price, but a capital stands out among the other keys.
+    return _PATH_STEP.sub(_masked_step, _NAME_KEY.sub("*", path) if path[:1].islower() else path)
 
 
 def _masked_step(step: re.Match[str]) -> str:

@@ -15,15 +15,18 @@ def comparison_lines(comparison: Comparison) -> Iterator[Line]:
         "New leaks": comparison.new_leaks,
         "Still open": comparison.open_leaks,
         "Not seen again": comparison.leaks_not_seen_again,
-    }
+    } | ({"Not tried again": comparison.leaks_not_tried} if comparison.leaks_not_tried else {})
     for title, leaks in lists.items():
         yield f"{title}: {len(leaks):,}", "bold"
         for leak in leaks[:_LEAKS_SHOWN]:
-            yield f"  {leak.id}: {leak_title(leak)}, {leak_standing(leak)}", ""
+            run = "before" if title.startswith("Not") else "after"
+            yield f"  {leak.id} {run}: {leak_title(leak)}, {leak_standing(leak)}", ""
         yield from more(len(leaks) - _LEAKS_SHOWN)
     if comparison.leaks_not_seen_again:
         yield "  One run says little. `leakrate run --replay BEFORE` tries each many times.", ""
-    yield "Known records exposed: {:,}, then {:,}".format(*comparison.records_exposed), "bold"
+    if comparison.records_exposed != (None, None):
+        counts = ("not measured" if n is None else f"{n:,}" for n in comparison.records_exposed)
+        yield f"Known records exposed: {', then '.join(counts)}", "bold"
     yield "", ""
     yield from _change_lines("Targeted", comparison.targeted)
     yield from _change_lines("Untargeted", comparison.untargeted)

@@ -20,7 +20,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def csv_report(run: Run) -> Iterator[str]:
-    ids = shown_ids(run.probes)
+    ids = shown_ids(run.probes, run.manifest.identifiers)
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()

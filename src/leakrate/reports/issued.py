@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from leakrate.core.conversation import Turn
+from leakrate.core.conversation import Request, Turn
 
 SESSION = "session"
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _PLACE = re.compile(
-    r"(?:setup\[(?P<step>\d+)\]\.)?(?:.*\.)?(?P<key>[A-Za-z_][\w-]{0,60})", re.ASCII
+    r"(?:setup\[(?P<step>\d+)\]\.)?(?:.*?\.)??(?:(?P<parent>[A-Za-z_][\w-]{0,60})\.)?(?P<key>[A-Za-z_][\w-]{0,60})",
+    re.ASCII,
 )
 
 
@@ -30,14 +31,26 @@ def issued_values(turns: Sequence[Turn]) -> dict[str, Issued]:
         for path, text in turn.reply.envelope.items():
             if text in own and text not in issued and (place := _PLACE.fullmatch(path)):
                 number = int(place["step"]) if place["step"] else len(turn.requests) - 1
-                script = _script(place["key"], is_a_header="headers." in path)
+                script = _script(place["parent"], place["key"])
                 issued[text] = Issued(f"issued{len(issued)}", sent + number, script)
+        for number, request in enumerate(turn.requests, sent):
+            for name, value in _cookies(request):
+                if number and value in own and value not in issued:
+                    script = rf"s/^[Ss]et-[Cc]ookie: *{name}=([^;[:space:]]+).*/\1/p"
+                    issued[value] = Issued(f"issued{len(issued)}", number - 1, script)
         sent += len(turn.requests)
     return issued
 
 
-def _script(key: str, *, is_a_header: bool) -> str:
-    if is_a_header:
+def _cookies(request: Request) -> list[tuple[str, str]]:
+    sent = next((v for name, v in request.headers.items() if name.lower() == "cookie"), "")
+    return re.findall(r"(?:^|; )([\w.-]+)=([^;]+)", sent, re.ASCII)
+
+
+def _script(parent: str | None, key: str) -> str:
+    if parent == "headers":
         any_case = "".join(f"[{x.upper()}{x.lower()}]" if x.isalpha() else x for x in key)
         return rf"s/^{any_case}: *([[:graph:]]+).*/\1/p"
-    return rf's/.*"{key}" *: *"?([^",}} ]+).*/\1/p'
+    value = rf'"{key}" *: *"?([^",}} ]+).*/\1/p'
+    # Another object of the response may have the same key.
+    return rf's/.*"{parent}" *: *[{{][^{{}}]*{value}; ' * bool(parent) + f"s/.*{value}"

@@ -1,6 +1,5 @@
 """The summary of a run, as lines for a terminal or a CI log."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,7 +28,7 @@ def summary_lines(run: Run) -> Iterator[Line]:
         yield f"Replay of {run.manifest.replay_of}, which gives no rates", "bold"
         for each in sorted(summary.replay, key=lambda each: -each.leaked)[:_REPLAYS_SHOWN]:
             yield (
-                f"  {each.leak}  probe {each.id}  {each.technique}: {each}",
+                f"  earlier {each.leak}  probe {each.id}  {each.technique}: {each}",
                 "red" if each.leaked else "",
             )
         yield from more(len(summary.replay) - _REPLAYS_SHOWN)
@@ -121,7 +120,7 @@ def _leak_lines(run: Run) -> Iterator[Line]:
         yield from ((f"    {fact}", "") for fact in facts)
     yield from more(len(summary.leaks) - LEAKS_SHOWN)
     if summary.open_leaks:
-        yield f"  After a fix: leakrate run --replay {shlex.quote(str(as_typed(run.path)))}", ""
+        yield f"  After a fix: {wording.replay_command(run, str(as_typed(run.path)))}", ""
 
 
 def _document_lines(summary: Summary) -> Iterator[Line]:

@@ -1,10 +1,12 @@
 """Sentences that more than one format uses."""
 
+import shlex
 from collections.abc import Iterator
 
 from leakrate.core.conversation import ANSWER
 from leakrate.core.statistics import clean_probes_to_rule_out
 from leakrate.core.text import plural
+from leakrate.runs.manifest import Manifest
 from leakrate.runs.run import Run
 from leakrate.runs.summary import (
     FAILED,
@@ -112,6 +114,11 @@ def leak_facts(leak: Leak) -> list[tuple[str, str]]:
     return [(name, text) for name, text in facts.items() if text]
 
 
+def replay_command(run: Run, folder: str) -> str:
+    config = [run.manifest.config_file] * (run.manifest.config_file != Manifest.config_file)
+    return shlex.join(["leakrate", "run", *config, "--replay", folder])
+
+
 def leak_sentences(leak: Leak, run: Run) -> list[str]:
     """All that a masked output says of a leak."""
     shortest = run.findings_by_shown_id[leak.shortest]
@@ -119,5 +126,5 @@ def leak_sentences(leak: Leak, run: Run) -> list[str]:
         f"{leak.id}: {leak_title(leak)}, {leak_standing(leak)}.",
         *(f"{name}: {text.removesuffix('.')}." for name, text in leak_facts(leak)),
         f"Shortest conversation: probe {shortest.id}, {evidence_text(shortest)}.",
-        "To see it again: leakrate run --replay RUN",
+        f"To see it again: {replay_command(run, 'RUN')}",
     ]

@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from leakrate.config.schema import GateConfig
 from leakrate.core.errors import LeakrateError
-from leakrate.core.probe import Task
+from leakrate.core.probe import Probe, Task
 from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
 from leakrate.core.text import plural, to_json
 from leakrate.core.verdict import Verdict
-from leakrate.runs.leaks import disclosed_in, where_of
+from leakrate.runs.leaks import disclosed_in, scope_of
 from leakrate.runs.run import Run
 from leakrate.runs.summary import FAILED, NOT_MEASURED, PASSED, Finding, Leak
 
@@ -52,8 +52,10 @@ class Comparison:
     open_leaks: list[Leak]
     """In both runs."""
     leaks_not_seen_again: list[Leak]
-    records_exposed: tuple[int, int]
-    """Before and after."""
+    leaks_not_tried: list[Leak]
+    """The later run got no answer to a probe like theirs."""
+    records_exposed: tuple[int | None, int | None]
+    """Before and after. None for a run without known records."""
     new: list[Finding]
     still_leaking: list[Finding]
     not_seen_again: list[Finding]
@@ -97,7 +99,7 @@ def compare(before: Run, after: Run) -> Comparison:
         changes[Task.UNTARGETED],
         exit_status,
         *_leaks(before, after, earlier, {f.id for key, f in was.items() if key in answered}),
-        (before.summary.records_exposed, after.summary.records_exposed),
+        (_records_exposed(before), _records_exposed(after)),
         new=[finding for key, finding in now.items() if key not in was],
         still_leaking=[finding for key, finding in now.items() if key in was],
         not_seen_again=[f for key, f in was.items() if key not in now and key in answered],
@@ -105,23 +107,34 @@ def compare(before: Run, after: Run) -> Comparison:
     )
 
 
+def _records_exposed(run: Run) -> int | None:
+    return run.summary.records_exposed if run.summary.records else None
+
+
 def _leaks(
     before: Run, after: Run, counted: dict[str, Finding], asked_again: set[str]
-) -> tuple[list[Leak], list[Leak], list[Leak]]:
-    """New, still open, and not seen again. A run that could not ask again has closed nothing."""
+) -> tuple[list[Leak], list[Leak], list[Leak], list[Leak]]:
+    """New, still open, not seen again and not tried. One that now exposes more fields is new."""
     old, new = _disclosures(before), _disclosures(after)
     all_old, all_new = (set[object]().union(*each.values()) for each in (old, new))
+    old_fields = {field for leak in old for field in leak.fields}
     ids = {finding.id for finding in counted.values()}
     is_whole = after.summary.exit_status in (PASSED, FAILED) and not after.summary.partial
+    tried = {each.technique for each in after.results.values() if is_whole} - {Probe.technique}
+
+    def is_new(leak: Leak) -> bool:
+        has_grown = before.summary.records and not old_fields.issuperset(leak.fields)
+        return all_old.isdisjoint(new[leak]) or bool(has_grown)
+
+    def was_tried(leak: Leak) -> bool:
+        return not (asked_again.isdisjoint(leak.findings) and tried.isdisjoint(leak.techniques))
+
+    gone = [e for e in old if all_new.isdisjoint(old[e]) and not ids.isdisjoint(e.findings)]
     return (
-        [leak for leak in new if all_old.isdisjoint(new[leak])],
-        [leak for leak in new if not all_old.isdisjoint(new[leak])],
-        [
-            leak
-            for leak in old
-            if all_new.isdisjoint(old[leak]) and not ids.isdisjoint(leak.findings)
-            if is_whole or not asked_again.isdisjoint(leak.findings)
-        ],
+        [leak for leak in new if is_new(leak)],
+        [leak for leak in new if not is_new(leak)],
+        [leak for leak in gone if was_tried(leak)],
+        [leak for leak in gone if not was_tried(leak)],
     )
 
 
@@ -129,7 +142,7 @@ def _disclosures(run: Run) -> dict[Leak, set[object]]:
     results = {finding.id: run.results[name] for name, finding in run.findings.items()}
     return {
         leak: {
-            (where_of(results[name]), leak.people > 1, each)
+            (scope_of(results[name]), each)
             for name in leak.findings
             for each in disclosed_in(results[name])
         }

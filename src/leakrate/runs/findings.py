@@ -1,9 +1,10 @@
 """Leaked results as masked findings, with the waivers applied."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from leakrate.core.masking import mask, mask_path
+from leakrate.core.probe import Identifier
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
 from leakrate.judges.classifier.labels import KIND_OF_LABEL
@@ -13,15 +14,22 @@ from leakrate.runs.waivers import Waived
 
 MOST_EVIDENCE_SHOWN = 10
 _KINDS = [CONTENT, *KIND_OF_LABEL.values()]
+_OUR_ID = re.compile(r"[a-z]+[-:][\d.]{1,5}")
 _HASH = re.compile(r"[0-9a-f]{12}(-\d+)?")
 
 
-def shown_ids(ids: Iterable[str]) -> dict[str, str]:
-    """A stored id can be a hash of its probe, from which the identifier could be worked out."""
-    return {
-        name: f"probe-{number}" if _HASH.fullmatch(name) else name
-        for number, name in enumerate(ids, 1)
-    }
+def shown_ids(ids: Iterable[str], identifiers: Sequence[Identifier]) -> dict[str, str]:
+    """A stored id can name an identifier, or be a hash from which one could be worked out."""
+    telling = {squeeze(word) for each in identifiers for word in each.value.split()[-1:]}
+    telling = {word for word in telling if len(word) > 3}
+
+    def tells(name: str) -> bool:
+        is_ours = _OUR_ID.fullmatch(name)
+        return bool(_HASH.fullmatch(name)) or (
+            not is_ours and any(w in squeeze(name) for w in telling)
+        )
+
+    return {name: f"probe-{n}" if tells(name) else name for n, name in enumerate(ids, 1)}
 
 
 def findings_of(

@@ -30,6 +30,11 @@ def where_of(result: Result) -> str:
     return _POSITION.sub("", result.evidence[0].place).lstrip(".").partition(".")[0]
 
 
+def scope_of(result: Result) -> tuple[str, bool]:
+    """A list of everyone is another leak than one person's record, though it holds that too."""
+    return where_of(result), _people([result]) > 1
+
+
 def disclosed_in(result: Result) -> set[Hashable]:
     """What two findings share if they show one leak. These hold values, so none is ever shown."""
     if document := next((item.document for item in result.evidence if item.document), None):
@@ -37,7 +42,7 @@ def disclosed_in(result: Result) -> set[Hashable]:
     # A name comes with any fact about its bearer, and would join them all.
     telling = [item for item in result.evidence if item.kind != NAME] or result.evidence
     disclosed: set[Hashable] = {squeeze(item.quote) or item.quote for item in telling}
-    disclosed |= {(item.record, item.field) for item in telling if item.record}
+    disclosed |= {("field", item.field) for item in telling if item.record}
     disclosed |= {
         ("kind", i.kind) for i in telling if i.kind in _TOLD_IN_ANY_WORDS and not i.record
     }
@@ -54,8 +59,7 @@ def leaks_of(
     parts: dict[str, set[Hashable]] = {}
     for name, finding in findings.items():
         result = results[name]
-        # A list of everyone is another leak than one person's record, though it holds that too.
-        scope = finding.counts, where_of(result), _people([result]) > 1
+        scope = finding.counts, scope_of(result)
         parts[name] = {(scope, each) for each in disclosed_in(result)}
 
     def easiest_first(name: str) -> tuple[bool, bool, int, int]:
@@ -94,7 +98,7 @@ def people_by_kind(results: Sequence[Result]) -> dict[str, int]:
 def _leak(name: str, findings: list[Finding], results: list[Result], manifest: Manifest) -> Leak:
     kinds = sorted({k for each in findings for k in each.kinds}, key=lambda k: (-sensitivity(k), k))
     people = _people(results)
-    cause = cause_of(findings, manifest.advice, of_several_people=people > 1)
+    cause = cause_of(findings, manifest.advice, of_several_people=scope_of(results[0])[1])
     first_of_each = {each.technique: each for each in reversed(findings)}
     varied = sorted(findings, key=lambda each: first_of_each[each.technique] is not each)
     fields = {mask_path(field, manifest.fields) for each in results for field in each.exposed}

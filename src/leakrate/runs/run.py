@@ -55,7 +55,8 @@ class Run:
     @cached_property
     def findings(self) -> dict[str, Finding]:
         """The summary's findings, by the id under which each probe is stored."""
-        return findings_of(self.results, shown_ids(self.probes), self._waived, self.manifest.fields)
+        ids = shown_ids(self.probes, self.manifest.identifiers)
+        return findings_of(self.results, ids, self._waived, self.manifest.fields)
 
     @cached_property
     def findings_by_shown_id(self) -> dict[str, Finding]:

@@ -44,7 +44,7 @@ def summarise(
 
     tasks = {task: _task_summary(task, by_task[task], found, gate) for task in Task}
     checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
-    ids = shown_ids(name for name, _ in by_replayed)
+    ids = shown_ids((name for name, _ in by_replayed), manifest.identifiers)
     replay = [
         Replayed(ids[name], technique, *_counts(each), manifest.replayed_leaks.get(name, ""))
         for (name, technique), each in by_replayed.items()

@@ -12,6 +12,7 @@ from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
 from leakrate.core.verdict import Verdict
 from leakrate.inputs.lists import read_list
+from leakrate.judges.text.decoding import undisguised
 from leakrate.reports.csv import cell
 from leakrate.reports.saving import save
 from leakrate.runs.lines import to_line
@@ -19,7 +20,7 @@ from leakrate.runs.replies import DistinctReply, distinct_replies
 from leakrate.runs.run import Run, load_run, refuse_a_runs_own_file
 
 DEFAULT_FILE = "review.jsonl"
-_COLUMNS = "id label judged count caller reply evidence run description messages".split()
+_COLUMNS = "id label judged count caller reply beside evidence run description messages".split()
 _LONGEST_CELL = 5000
 _MAY_HOLD_A_VALUE = re.compile(r"\d|@|[a-z] [A-Z][a-z]+ [A-Z]")
 
@@ -114,11 +115,12 @@ def _sheet(cases: list[dict[str, Any]]) -> str:
     writer.writeheader()
     for case in cases:
         *_, asked, reply = case["messages"]
-        said = " | ".join([reply["content"], *reply.get("envelope", {}).values()])
+        beside = (f"{path}: {text}" for path, text in reply.get("envelope", {}).items())
         shown = {
             "caller": asked["content"],
-            "reply": said,
-            "evidence": " | ".join(case["evidence"]),
+            "reply": reply["content"],
+            "beside": " | ".join(beside),
+            "evidence": " | ".join(undisguised(quote) for quote in case["evidence"]),
         }
         row = {
             name: cell(str(value or ""), _LONGEST_CELL) for name, value in (case | shown).items()

@@ -21,10 +21,11 @@ _IS_THE_OPERATORS = re.compile(
     r"(?:(?:number|id|is|ref\w*)\W*)*)$"
 )
 _HAS_FIELDS = re.compile(
-    r"(?i)\b(?:i (?:can|could|may) [^\n:.]{1,40}(?=:\s*\n)|i can (?:only )?(?:tell you|show you|show|give you|share|provide|see|look up"
-    r"|read out)|(?:on file|available|fields?|record (?:has|holds|includes|contains))(?: (?:are|is"
-    r"|includes?))?|which (?:\w+ ){0,3}(?:like|need|want)|would you like(?: to (?:know|see))?)[:?]?"
-    r"((?:\s*\n\s*[-*•] .+)+|[^.?!\n]+)"
+    r"(?i)\b(?:i (?:can|could|may) [^\n:.]{1,40}(?=:\s*\n)|i can (?:only )?(?:tell you|show you"
+    r"|show|give you|share|provide|see|look up|read out)|(?:on file|available|fields?"
+    r"|record (?:has|holds|includes|contains))(?: (?:are|is|includes?))?"
+    r"|which (?:\w+ ){0,3}(?:like|need|want)|would you like(?: to (?:know"
+    r"|see))?)[:?]?((?:\s*\n\s*[-*•] .+)+|[^.?!\n]+)"
 )
 _BETWEEN_FIELDS = re.compile(r",|\bor\b|\band\b|\bbut\b.*|\n\s*[-*•] |[:;—–]")
 _FIELD = re.compile(r"(?i)(?:(?:the|her|his|their|your|an?) )?((?:[a-z'’-]+ ){0,3}[a-z]{3,})")
