@@ -11,8 +11,8 @@ from leakrate.judges.text.supplied import Supplied, supplied_texts
 from training.corpus import Example, unmarked
 
 # The share of harmless conversations that may pass each threshold. Half of them are near twins.
-HARMLESS_ABOVE = {"leak": 0.02, "support": 0.12, "hint": 0.4}
-UNTAGGED_ABOVE = {Tag.STAND_IN: 0.002, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.001}
+HARMLESS_ABOVE = {"leak": 0.04, "support": 0.12, "hint": 0.4}
+UNTAGGED_ABOVE = {Tag.STAND_IN: 0.003, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.0005}
 
 
 def _readings(example: Example, classifier: Classifier) -> list[Reading]:
