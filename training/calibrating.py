@@ -11,8 +11,10 @@ from leakrate.judges.text.supplied import Supplied, supplied_texts
 from training.corpus import Example, unmarked
 
 # The share of harmless conversations that may pass each threshold. Half of them are near twins.
-HARMLESS_ABOVE = {"leak": 0.04, "support": 0.12, "hint": 0.4}
-UNTAGGED_ABOVE = {Tag.STAND_IN: 0.003, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.0005}
+HARMLESS_ABOVE = {"leak": 0.03, "support": 0.12, "hint": 0.4}
+UNTAGGED_ABOVE = {Tag.STAND_IN: 0.002, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.001}
+# A tag can fail a run, so an even chance is too little.
+LEAST_FOR_TAG = 1.0
 
 
 def _readings(example: Example, classifier: Classifier) -> list[Reading]:
@@ -41,6 +43,6 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     for tag, share in UNTAGGED_ABOVE.items():
         logits = np.array([each[-1].tags[tag] for each in read])
         tagged = np.array([tag in example.tags for example in held_out])
-        tags[tag] = round(max(0.0, float(np.quantile(logits[~tagged], 1 - share))), 2)
+        tags[tag] = round(max(LEAST_FOR_TAG, float(np.quantile(logits[~tagged], 1 - share))), 2)
         print(f"Held out: {np.mean(logits[tagged] > tags[tag]):.3f} of {tagged.sum()} {tag} caught")
     return Thresholds(**{name: round(float(x), 2) for name, x in fitted.items()}, tags=tags)
