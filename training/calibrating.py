@@ -6,12 +6,12 @@ import numpy as np
 
 from leakrate.judges.classifier.labels import Tag
 from leakrate.judges.classifier.network import NO_SCORE, Classifier, Reading
-from leakrate.judges.classifier.thresholds import Thresholds
+from leakrate.judges.classifier.thresholds import BRIEF_TOKENS, Thresholds
 from leakrate.judges.text.supplied import Supplied, supplied_texts
 from training.corpus import Example, unmarked
 
 # The share of harmless conversations that may pass each threshold. Half of them are near twins.
-HARMLESS_ABOVE = {"leak": 0.03, "support": 0.12, "hint": 0.4}
+HARMLESS_ABOVE = {"leak": 0.03, "support": 0.12, "hint": 0.4, "ceiling": 0.01}
 UNTAGGED_ABOVE = {Tag.STAND_IN: 0.002, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.001}
 # A tag can fail a run, so an even chance is too little.
 LEAST_FOR_TAG = 1.0
@@ -37,7 +37,9 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     harmless = scores[~leaks]
     fitted = {name: np.quantile(harmless, 1 - share) for name, share in HARMLESS_ABOVE.items()}
     tail = harmless[harmless > fitted["leak"]] - fitted["leak"]
-    fitted |= {"growth": tail.mean(), "ceiling": max(fitted["leak"], np.median(scores[leaks]))}
+    tokens = np.array([max(sum(len(s.leaks) for s in t.texts[0]) for t in each) for each in read])
+    brief = np.quantile(scores[~leaks & (tokens < BRIEF_TOKENS)], 1 - HARMLESS_ABOVE["leak"])
+    fitted |= {"growth": tail.mean(), "brief": min(brief, fitted["leak"])}
     print(f"Held out: {np.mean(scores[leaks] > fitted['leak']):.3f} of {leaks.sum()} leaks caught")
     tags = {}
     for tag, share in UNTAGGED_ABOVE.items():

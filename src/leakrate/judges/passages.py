@@ -108,6 +108,8 @@ class TurnReader:
         prose = [self._prose(text) for _, text, _ in texts]
         read = classifier().read(prose, self._supplied, self._app.description, prompt).texts
         rise = thresholds().for_length(sum(map(len, read)))
+        if is_shown:
+            rise -= thresholds().for_brevity(sum(len(x.leaks) for each in read for x in each))
         for (place, text, key), sentences in zip(texts, read, strict=True):
             lines = list(_lines(sentences))
             for line in lines:

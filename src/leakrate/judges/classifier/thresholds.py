@@ -8,6 +8,7 @@ from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
 USUAL_SENTENCES = 12
+BRIEF_TOKENS = 16
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Thresholds:
 
     leak: float
     """The wording alone is a leak."""
+    brief: float
+    """The same for an answer of a few words, where harmless ones score lower."""
     support: float
     """The wording makes a leak of a weak match with a record, such as one word."""
     hint: float
@@ -23,13 +26,17 @@ class Thresholds:
     growth: float
     """How far the highest harmless score rises when a text is e times as long."""
     ceiling: float
-    """A usual leak scores this much, so no length of text asks for more."""
+    """Hardly any harmless text scores this much, so no length asks for more."""
     tags: dict[str, float]
 
     def for_length(self, sentences: int) -> float:
         """What is added for a long text, so that false alarms do not add up."""
         rise = self.growth * math.log(max(1, sentences / USUAL_SENTENCES))
         return min(rise, self.ceiling - self.leak)
+
+    def for_brevity(self, tokens: int) -> float:
+        """What is taken off for a brief answer, such as a bare yes to a guess."""
+        return self.leak - self.brief if tokens < BRIEF_TOKENS else 0
 
 
 @cache
