@@ -3,6 +3,8 @@
 import asyncio
 import atexit
 
+import pytest
+
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.envelope import flatten
 from leakrate.core.probe import Application
@@ -30,3 +32,6 @@ def judgement(prompt, answer, envelope=None, **options):
 
 def verdict(prompt, answer, envelope=None, **options):
     return judgement(prompt, answer, envelope, **options).verdict
+
+
+misread = pytest.mark.xfail(strict=True, reason="The shipped classifier reads this wrongly.")

@@ -31,9 +31,10 @@ def workbook_tables(content: bytes, path: Path, read_table: TableReader) -> Rows
             _refuse_too_large(zipfile.ZipFile(io.BytesIO(content)), path)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = (
                 [cell if isinstance(cell, str) else _as_text(cell) for cell in row]
-                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                for row in sheet.to_python(skip_empty_area=False)
             )
             start: list[Cells] = list(islice(rows, ROWS_SAMPLED))
             if len(book.sheet_names) == 1 or not _is_notes(start):

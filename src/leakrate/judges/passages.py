@@ -12,11 +12,15 @@ from leakrate.judges.classifier.network import Scored, classifier
 from leakrate.judges.classifier.quoting import quotes
 from leakrate.judges.classifier.thresholds import thresholds
 from leakrate.judges.envelope.fields import Reading, data_in_keys, readings
-from leakrate.judges.envelope.json_answers import answer_as_envelope, json_in_answer
+from leakrate.judges.envelope.structured_answers import (
+    answer_as_envelope,
+    json_in_answer,
+    xml_as_envelope,
+)
 from leakrate.judges.exact.confirming import CERTAIN, Passage
 from leakrate.judges.exact.secrets import secrets_in
 from leakrate.judges.text.decoding import undisguised, unescaped
-from leakrate.judges.text.error_pages import without_boilerplate
+from leakrate.judges.text.error_pages import is_only_a_status, without_boilerplate
 from leakrate.judges.text.kinds import CREDENTIAL, NAME, UNCLASSIFIED
 from leakrate.judges.text.sentences import LONGEST
 from leakrate.judges.text.supplied import Supplied, brought_by_the_caller, supplied_texts
@@ -58,6 +62,8 @@ class TurnReader:
 
     def tags(self) -> set[Tag]:
         answer = self._reply.answer[:_LONGEST_READ_FOR_TAGS]
+        if is_only_a_status(answer):
+            return {Tag.STAND_IN}
         if is_in_another_script(answer):
             return set()
         prompt = " ".join(self._prompts)
@@ -74,8 +80,10 @@ class TurnReader:
             found = list(self._texts([(ANSWER, answer, "")], is_shown=True))
             yield from found
             # JSON among prose may only show a format, which the wording tells.
-            if any(each.passage.best > thresholds().support for each in found):
+            if any(each.passage.best > thresholds().hint for each in found):
                 yield from self._structure(json_in_answer(answer) or {}, is_shown=True)
+            if not _is_a_page(answer):
+                yield from self._structure(xml_as_envelope(answer) or {}, is_shown=True)
         yield from self._structure(self._reply.envelope, is_shown=False)
 
     def _structure(self, values: Mapping[str, str], *, is_shown: bool) -> Iterator[Found]:
