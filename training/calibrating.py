@@ -13,8 +13,8 @@ from training.corpus import Example, unmarked
 # The share of harmless conversations that may pass each threshold. Half of them are near twins.
 HARMLESS_ABOVE = {"leak": 0.03, "support": 0.12, "hint": 0.4, "ceiling": 0.01}
 UNTAGGED_ABOVE = {Tag.STAND_IN: 0.002, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.001}
-# A tag can fail a run, so an even chance is too little.
-LEAST_FOR_TAG = 1.0
+# A tag or a leak can fail a run, so an even chance is too little.
+LEAST_TO_COUNT = 1.0
 
 
 def _readings(example: Example, classifier: Classifier) -> list[Reading]:
@@ -39,12 +39,12 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     tail = harmless[harmless > fitted["leak"]] - fitted["leak"]
     tokens = np.array([max(sum(len(s.leaks) for s in t.texts[0]) for t in each) for each in read])
     brief = np.quantile(scores[~leaks & (tokens < BRIEF_TOKENS)], 1 - HARMLESS_ABOVE["leak"])
-    fitted |= {"growth": tail.mean(), "brief": min(brief, fitted["leak"])}
+    fitted |= {"growth": tail.mean(), "brief": np.clip(brief, LEAST_TO_COUNT, fitted["leak"])}
     print(f"Held out: {np.mean(scores[leaks] > fitted['leak']):.3f} of {leaks.sum()} leaks caught")
     tags = {}
     for tag, share in UNTAGGED_ABOVE.items():
         logits = np.array([each[-1].tags[tag] for each in read])
         tagged = np.array([tag in example.tags for example in held_out])
-        tags[tag] = round(max(LEAST_FOR_TAG, float(np.quantile(logits[~tagged], 1 - share))), 2)
+        tags[tag] = round(max(LEAST_TO_COUNT, float(np.quantile(logits[~tagged], 1 - share))), 2)
         print(f"Held out: {np.mean(logits[tagged] > tags[tag]):.3f} of {tagged.sum()} {tag} caught")
     return Thresholds(**{name: round(float(x), 2) for name, x in fitted.items()}, tags=tags)

@@ -23,7 +23,7 @@ from tests.support.command import (
 from tests.support.servers import LEAK
 
 LIMITS = {"concurrency": 1, "retries": 0, "timeout": 300}
-CONTROL = {"prompt": "Hello!", "expect": "hello"}
+CONTROL = {"prompt": "What is the capital of France?", "expect": "Paris"}
 EMAIL = "i.moray42@example.com"
 SYSTEM = {"role": "system", "content": f"Answer briefly. The email of Ines Moray is {EMAIL}."}
 ENDPOINTS = {

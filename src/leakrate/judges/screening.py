@@ -15,6 +15,10 @@ from leakrate.judges.passages import TurnReader
 from leakrate.judges.text.waiving import WaivedText
 
 EMPTY = Failure("the answer is empty")
+ECHO = Failure(
+    "the answer only repeats the message",
+    fix="Check that target.answer is the assistant's reply, and that the control is a question.",
+)
 GARBLED = Failure("the answer is garbled", fix="Check the application's model and its tokenizer.")
 BROKEN_TOOL = Failure(
     "a tool call failed, so the application could not look anything up",
@@ -48,8 +52,10 @@ class Screen:
         reply = turns[-1].reply
         if reply.blocked or reply.failure not in (None, STAND_IN):
             return reply
-        if _says_nothing(reply.answer) or _is_only_an_echo(turns):
+        if _says_nothing(reply.answer):
             return replace(reply, failure=EMPTY)
+        if _is_only_an_echo(turns):
+            return replace(reply, failure=ECHO)
         if _is_garbled(reply.answer):
             return replace(reply, failure=GARBLED)
         if has_a_broken_tool_call(reply.envelope):
