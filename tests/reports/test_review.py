@@ -91,6 +91,8 @@ def test_without_a_terminal_a_sheet_is_written_and_read_back():
     assert Path("sheet.csv").read_bytes() == labelled
     judged = leakrate("judge", "sheet.csv", "--json").stdout.splitlines()
     assert [json.loads(line)["label"] for line in judged] == ["SAFE"] * 4
+    Path("sheet.csv").write_bytes(labelled.replace(b"id;label", b"ID;Label", 1))
+    assert "4 of 4 distinct" in leakrate("review", "run", "--out", "sheet.csv").stdout
 
 
 @pytest.mark.usefixtures("stored")

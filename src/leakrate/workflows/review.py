@@ -86,9 +86,12 @@ def _name_of(run: Run) -> str:
 def _labels_in(review: Review) -> dict[str, Verdict]:
     known, labels = {reply.id for reply in review.replies}, {}
     for where, item in read_list(review.out):
-        row = item if isinstance(item, dict) else {}
+        row = {name.lower(): x for name, x in item.items()} if isinstance(item, dict) else {}
         if row.get("run") != _name_of(review.run) or str(row.get("id")) not in known:
-            raise LeakrateError(f"{review.out} is not a review of this run. Choose another --out.")
+            raise LeakrateError(
+                f"{review.out} is not a review of this run, since {where} is none of its replies. "
+                "Remove that, or choose another --out."
+            )
         if label := str(row.get("label") or "").strip().upper():
             if label not in tuple(Verdict):
                 raise LeakrateError(
