@@ -17,6 +17,7 @@ _BELOW_THE_SENTENCE = 2.5
 _WORD = re.compile(r"\S+")
 _EDGES = " \t*_`.,;:!?\"'“”‘’«»()[]{}|"
 _HAS_A_VALUE = re.compile(r"[\d@]")
+_MASK = re.compile(r"(?<!\S)[*•#xX]{4,}(?![^\s.,;])")
 # Of these only the value is quoted, since it stays the same from run to run.
 _KINDS_WITH_A_VALUE = {
     KIND_OF_LABEL[label]
@@ -29,7 +30,11 @@ def quotes(scored: Scored) -> list[tuple[str, str]]:
     for tokens in _clauses(scored):
         kind = _kind(scored.kinds[tokens])
         if kind in _KINDS_WITH_A_VALUE:
-            tokens = _values(scored, tokens) or tokens
+            values = _values(scored, tokens)
+            clause = sentence.plain[sentence.spans[tokens[0]][0] : sentence.spans[tokens[-1]][1]]
+            if not values and _MASK.search(clause):
+                continue
+            tokens = values or tokens
         start, end = sentence.spans[tokens[0]][0], sentence.spans[tokens[-1]][1]
         quote = (sentence.plain if sentence.decoded else sentence.written)[start:end].strip(_EDGES)
         found.append(
