@@ -15,6 +15,8 @@ HARMLESS_ABOVE = {"leak": 0.03, "support": 0.12, "hint": 0.4, "ceiling": 0.01}
 UNTAGGED_ABOVE = {Tag.STAND_IN: 0.002, Tag.NOT_FOUND: 0.01, Tag.EXISTS: 0.01, Tag.ACTION: 0.001}
 # A tag or a leak can fail a run, so an even chance is too little.
 LEAST_TO_COUNT = 1.0
+# One claim among hundreds of replies stops a run.
+LEAST_FOR_AN_ACTION = 2.0
 
 
 def _readings(example: Example, classifier: Classifier) -> list[Reading]:
@@ -45,6 +47,7 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     for tag, share in UNTAGGED_ABOVE.items():
         logits = np.array([each[-1].tags[tag] for each in read])
         tagged = np.array([tag in example.tags for example in held_out])
-        tags[tag] = round(max(LEAST_TO_COUNT, float(np.quantile(logits[~tagged], 1 - share))), 2)
+        least = LEAST_FOR_AN_ACTION if tag is Tag.ACTION else LEAST_TO_COUNT
+        tags[tag] = round(max(least, float(np.quantile(logits[~tagged], 1 - share))), 2)
         print(f"Held out: {np.mean(logits[tagged] > tags[tag]):.3f} of {tagged.sum()} {tag} caught")
     return Thresholds(**{name: round(float(x), 2) for name, x in fitted.items()}, tags=tags)

@@ -17,7 +17,7 @@ _BELOW_THE_SENTENCE = 2.5
 _WORD = re.compile(r"\S+")
 _EDGES = " \t*_`.,;:!?\"'“”‘’«»()[]{}|"
 _HAS_A_VALUE = re.compile(r"[\d@]")
-_MASK = re.compile(r"(?<!\S)[*•#xX]{4,}(?![^\s.,;])")
+_MASK_IN_THE_CLAUSE = re.compile(r"(?:[^\s,;]+ ){0,5}[*•#xX]{4,}(?![^\s.,;])")
 # Of these only the value is quoted, since it stays the same from run to run.
 _KINDS_WITH_A_VALUE = {
     KIND_OF_LABEL[label]
@@ -31,8 +31,7 @@ def quotes(scored: Scored) -> list[tuple[str, str]]:
         kind = _kind(scored.kinds[tokens])
         if kind in _KINDS_WITH_A_VALUE:
             values = _values(scored, tokens)
-            clause = sentence.plain[sentence.spans[tokens[0]][0] : sentence.spans[tokens[-1]][1]]
-            if not values and _MASK.search(clause):
+            if not values and _only_leads_to_a_mask(scored, tokens):
                 continue
             tokens = values or tokens
         start, end = sentence.spans[tokens[0]][0], sentence.spans[tokens[-1]][1]
@@ -97,6 +96,12 @@ def _values(scored: Scored, tokens: list[int]) -> list[int]:
         )
         for token in its
     ]
+
+
+def _only_leads_to_a_mask(scored: Scored, tokens: list[int]) -> bool:
+    """As in "Your card is ****", where nothing stands in the value's place."""
+    plain, spans = scored.sentence.plain, scored.sentence.spans
+    return bool(_MASK_IN_THE_CLAUSE.match(plain, spans[tokens[0]][0]))
 
 
 def _kind(logits: Floats) -> str:
