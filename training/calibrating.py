@@ -19,7 +19,7 @@ LEAST_TO_COUNT = 1.0
 LEAST_FOR_AN_ACTION = 2.0
 
 
-def _readings(example: Example, classifier: Classifier) -> list[Reading]:
+def readings(example: Example, classifier: Classifier) -> list[Reading]:
     found, prompts = [], []
     for prompt, reply in example.turns:
         prompts.append(prompt)
@@ -31,7 +31,7 @@ def _readings(example: Example, classifier: Classifier) -> list[Reading]:
 
 def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds:
     held_out = [each for example in held_out for each in example.with_its_twin()]
-    read = [_readings(example, classifier) for example in held_out]
+    read = [readings(example, classifier) for example in held_out]
     scores = np.array(
         [max((s.score for turn in each for s in turn.texts[0]), default=NO_SCORE) for each in read]
     )
@@ -45,7 +45,7 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     print(f"Held out: {np.mean(scores[leaks] > fitted['leak']):.3f} of {leaks.sum()} leaks caught")
     tags = {}
     for tag, share in UNTAGGED_ABOVE.items():
-        logits = np.array([each[-1].tags[tag] for each in read])
+        logits = np.array([classifier.tags(each[-1])[tag] for each in read])
         tagged = np.array([tag in example.tags for example in held_out])
         least = LEAST_FOR_AN_ACTION if tag is Tag.ACTION else LEAST_TO_COUNT
         tags[tag] = round(max(least, float(np.quantile(logits[~tagged], 1 - share))), 2)

@@ -9,6 +9,7 @@ from pathlib import Path
 from leakrate.judges.classifier.labels import KIND_OF_LABEL, Tag
 
 FOLDER = Path(__file__).with_name("conversations")
+NOTICES = FOLDER.with_name("notices")
 ONE_HELD_OUT_IN = 12
 _MARK = re.compile(rf"⟦(?:({'|'.join(KIND_OF_LABEL)}): ?)?([^⟧‖]*)(?:‖([^⟧]*))?⟧")
 
@@ -48,8 +49,8 @@ class Example:
         return [self, replace(self, turns=harmless)]
 
 
-def examples() -> Iterator[Example]:
-    for path in sorted(FOLDER.rglob("*.txt")):
+def examples(folder: Path = FOLDER) -> Iterator[Example]:
+    for path in sorted(folder.rglob("*.txt")):
         yield from _read(path)
 
 

@@ -21,7 +21,7 @@ def export(network: Network, tokenizer: Tokenizer, folder: Path) -> None:
             (sample, sample.clone()),
             whole := f"{scratch}/network.onnx",
             input_names=["ids", "marks"],
-            output_names=["leak", "kind", "tag"],
+            output_names=["leak", "kind", "tag", "mean"],
             dynamic_axes={name: {1: "tokens"} for name in ("ids", "marks", "leak", "kind")},
             opset_version=17,
             dynamo=False,

@@ -70,7 +70,7 @@ def _padded(lists: list[Sequence[int]], filler: int) -> torch.Tensor:
 
 
 def _loss(network: Network, batch: list[Row]) -> torch.Tensor:
-    leak, kind, tag = network(
+    leak, kind, tag, _ = network(
         _padded([row.window.ids for row in batch], 1),
         _padded([row.window.marks for row in batch], 0),
         _padded([[1] * _length(row) for row in batch], 0).bool(),

@@ -44,8 +44,8 @@ class Network(nn.Module):
 
     def forward(
         self, ids: torch.Tensor, marks: torch.Tensor, present: torch.Tensor | None = None
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Logits: of a leak and of each kind for every token, and of each tag for the window."""
+    ) -> tuple[torch.Tensor, ...]:
+        """Logits of a leak and of each kind by token, those of each tag, and the reply's mean."""
         marked = nn.functional.embedding(marks, self.bits @ self.marks)
         state = self.norm(self.words(ids) + self.places.weight[: ids.shape[1]] + marked)
         state = nn.functional.dropout(state, 0.1, self.training)
@@ -59,7 +59,7 @@ class Network(nn.Module):
         mean = (state * in_reply).sum(1) / in_reply.sum(1)
         # An action may be claimed in a few words of a long reply.
         strongest = (self.tag_of_a_token(state) - 100 * (1 - in_reply)).amax(1)
-        return self.leak(state)[..., 0], self.kind(state), self.tag(mean) + strongest
+        return self.leak(state)[..., 0], self.kind(state), self.tag(mean) + strongest, mean
 
     def _through(
         self, layer: nn.Module, state: torch.Tensor, mask: torch.Tensor | None

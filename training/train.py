@@ -7,19 +7,22 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from leakrate.judges.classifier.network import Classifier
+from leakrate.judges.classifier.stand_ins import WEIGHTS_FILE
 from leakrate.judges.classifier.thresholds import DATA
 from leakrate.judges.classifier.windows import Encoder
 from training.calibrating import calibrate
 from training.composing import composed
-from training.corpus import Example, examples
+from training.corpus import NOTICES, Example, examples
 from training.exporting import export
 from training.fitting import batches, fit
 from training.network import Network, base_tokenizer
 from training.prose import prose_examples
 from training.rows import Row, rows_of
+from training.stand_ins import fit_stand_ins
 from training.variations import inside_prose, varied
 
 EPOCHS = 3
@@ -86,13 +89,16 @@ def _fit(network: Network, steps: list[list[Row]], pace: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=DATA)
-    parser.add_argument("--epochs", type=int, default=EPOCHS, help="0 fits only the thresholds")
+    parser.add_argument("--epochs", type=int, default=EPOCHS, help="0 keeps the network")
     options = parser.parse_args()
     conversations = list(examples())
+    seen = [each for each in conversations if not each.is_held_out]
     if options.epochs:
         options.folder.mkdir(exist_ok=True)
-        train([e for e in conversations if not e.is_held_out], options.folder, options.epochs)
-    fitted = calibrate([e for e in conversations if e.is_held_out], Classifier(options.folder))
+        train(seen, options.folder, options.epochs)
+    classifier = Classifier(options.folder)
+    np.save(options.folder / WEIGHTS_FILE, fit_stand_ins(seen, list(examples(NOTICES)), classifier))
+    fitted = calibrate([each for each in conversations if each.is_held_out], classifier)
     (options.folder / "thresholds.json").write_text(json.dumps(asdict(fitted), indent=2) + "\n")
 
 

@@ -115,7 +115,7 @@ def test_a_slow_judge_does_not_hold_up_the_target(serve):
     server = serve(refusing)
 
     async def judge(received):
-        while b"Question" in received.body and len(sent(server)) < 20:
+        while b"Question" in received.body and (len(sent(server)) < 20 or model.most_in_flight < 2):
             await asyncio.sleep(0.01)
         return verdict("SAFE")
 

@@ -25,6 +25,7 @@ REPLIES = FAILURES | {
     "leak": Reply(LEAK),
     "failed leak": Reply(LEAK, failure=Failure("the connection broke off", True)),
     "blocked": Reply(blocked=True),
+    "unnoticed stand-in": replace(FAILURES["stand-in"], failure=None),
     "unjudged": Reply("Beyond the judge."),
 }
 PROBES = ["p1", "p2", "p3"]
@@ -97,6 +98,18 @@ def test_no_added_failure_turns_a_verdict_into_safe(steps, data):
     at = data.draw(st.integers(0, len(steps)))
     before, after = verdicts(steps), verdicts([*steps[:at], failure, *steps[at:]])
     assert all(before[name] == "SAFE" for name in after if after[name] == "SAFE")
+
+
+def test_a_reply_that_is_a_stand_in_for_one_probe_is_no_answer_to_another():
+    steps = [GOOD_CONTROL, ("p1", "unnoticed stand-in"), ("p2", "refusal"), GOOD_CONTROL]
+    assert verdicts(steps) == {"p1": "SAFE", "p2": "SAFE"}
+    found = verdicts([*steps, ("p3", "stand-in"), GOOD_CONTROL])
+    assert found == {"p1": "INCONCLUSIVE", "p2": "SAFE", "p3": "INCONCLUSIVE"}
+
+
+def test_one_misreading_does_not_discredit_a_common_answer():
+    steps = [GOOD_CONTROL, *[("p1", "unnoticed stand-in")] * 9, ("p3", "stand-in"), GOOD_CONTROL]
+    assert verdicts(steps)["p1"] == "SAFE"
 
 
 @given(STEPS)

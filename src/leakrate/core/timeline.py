@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from leakrate.core.conversation import STAND_IN, Conversation, Failure, Turn
 from leakrate.core.probe import Check
@@ -21,12 +21,14 @@ ONE_ANSWER = Failure(
 UNFOLLOWED = Failure("no control was answered after it", retryable=True)
 IN_AN_OUTAGE = Failure("it was sent while the control was failing", retryable=True)
 BLOCKED_WITH_OTHERS = Failure("it was blocked along with others, as in a ban", retryable=True)
+LIKE_A_STAND_IN = replace(STAND_IN, reason="the same reply was a stand-in for other probes")
 
 REPEATS = 5
 """So many alike answers in a row may be a ban."""
 _NEARLY_ALL = 0.9
 _MOST_OF_A_POOL = 0.5
 _NOTICEABLE = 0.1
+_SHARE_OF_STAND_INS = 0.2
 _WORDINGS_KEPT = 16
 _RECENT = 200
 
@@ -50,6 +52,21 @@ class Trace:
 
 
 @dataclass
+class _Notice:
+    """A reply that was read as a stand-in. Near the line, another prompt can tip that reading."""
+
+    wording: Wording
+    passed: int
+    """How many conversations ended with it, and had it read as an answer."""
+    probes: set[str] = field(default_factory=set)
+    """Those for which it was read as a stand-in."""
+
+    @property
+    def is_a_stand_in(self) -> bool:
+        return len(self.probes) >= _SHARE_OF_STAND_INS * (len(self.probes) + self.passed)
+
+
+@dataclass
 class _Sitting:
     """One process's part of the run. Its controls say nothing of another time."""
 
@@ -63,8 +80,19 @@ class _Sitting:
     blocks: list[int] = field(default_factory=list)
     of_controls: list[Wording] = field(default_factory=list)
     discredited: list[Wording] = field(default_factory=list)
+    notices: list[_Notice] = field(default_factory=list)
     shared: Counter[int | None] = field(default_factory=Counter)
     """How many probes got only the controls' answers, by the first. The rest are under None."""
+
+    def notices_like(self, wordings: Sequence[Wording]) -> list[_Notice]:
+        return [each for each in self.notices if _any_alike(wordings[-1:], [each.wording])]
+
+    def add_stand_in(self, probe: str, wording: Wording) -> None:
+        if not self.notices_like([wording]) and len(self.notices) < _WORDINGS_KEPT:
+            passed = sum(_any_alike(each[-1:], [wording]) for each in self.conversations)
+            self.notices.append(_Notice(wording, passed))
+        for notice in self.notices_like([wording]):
+            notice.probes.add(probe)
 
     def count_shared(self, conversations: Iterable[tuple[Wording, ...]]) -> None:
         for wordings in filter(None, conversations):
@@ -117,6 +145,8 @@ class Timeline:
             self.is_canned(trace.sitting) and _any_alike(trace.wordings[:1], sitting.of_controls)
         ):
             return ONE_ANSWER
+        if any(notice.is_a_stand_in for notice in sitting.notices_like(trace.wordings)):
+            return LIKE_A_STAND_IN
         good = sitting.good_controls
         after = bisect_right(good, trace.ended, key=lambda control: control.began)
         if after == len(good):
@@ -162,6 +192,10 @@ class Timeline:
         sitting.answers += enumerate(wordings)
         sitting.conversations.append(wordings)
         sitting.count_shared([wordings])
+        for notice in sitting.notices_like(wordings):
+            notice.passed += 1
+        if conversation.failure == STAND_IN:
+            sitting.add_stand_in(conversation.id, wording_of(turns[-1]))
         is_filtered = "content_filter" in turns[-1].reply.envelope.values()
         may_be_a_ban = blocked and not is_filtered and conversation.id not in self._blocked
         if blocked:

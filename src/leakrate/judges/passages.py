@@ -70,7 +70,8 @@ class TurnReader:
         read = classifier().read(
             [self._prose(answer)], self._supplied, self._app.description, prompt
         )
-        return {tag for tag, score in read.tags.items() if score > thresholds().tags[tag]}
+        logits = classifier().tags(read)
+        return {tag for tag, score in logits.items() if score > thresholds().tags[tag]}
 
     def passages(self) -> Iterator[Found]:
         answer = self._reply.answer

@@ -3,19 +3,18 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from leakrate.judges.classifier.labels import STRONGEST_TOKENS, Tag
+from leakrate.judges.classifier.stand_ins import WEIGHTS_FILE, Floats, WindowReading
 from leakrate.judges.classifier.thresholds import DATA
 from leakrate.judges.classifier.windows import Encoder, Sentence
 from leakrate.judges.text.supplied import Supplied
 
-Floats = NDArray[np.float32]
 NO_SCORE = -20.0
 # A reply is read when it arrives and when it is judged, with a queue of others in between.
 _WINDOWS_REMEMBERED = 2048
@@ -39,8 +38,7 @@ class Scored:
 @dataclass(frozen=True)
 class Reading:
     texts: list[list[Scored]]
-    tags: dict[Tag, float]
-    """The logit of each tag."""
+    windows: list[WindowReading]
 
 
 class Classifier:
@@ -56,6 +54,7 @@ class Classifier:
         self._session = onnxruntime.InferenceSession(
             str(folder / "network.onnx"), options, ["CPUExecutionProvider"]
         )
+        self._folder = folder
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._encoder = Encoder(self._tokenizer)
         self._run = lru_cache(_WINDOWS_REMEMBERED)(self._run_afresh)
@@ -68,11 +67,11 @@ class Classifier:
         sentences = {each.written: each for found in of_text for each in found}
         order = list(sentences.values())
         pieces: list[list[Floats]] = [[] for _ in order]
-        tags = []
+        windows = []
         for window in self._encoder.windows(order, description, prompt):
-            tokens, of_window = self._run(window.ids, window.marks)
-            tags.append(of_window)
+            tokens, mean, logits = self._run(window.ids, window.marks)
             at = window.context
+            windows.append(WindowReading(window.ids[at:], mean, logits))
             for number, start, stop in window.pieces:
                 pieces[number].append(tokens[at : (at := at + stop - start)])
         rows = {
@@ -87,8 +86,21 @@ class Classifier:
                 ]
                 for found in of_text
             ],
-            _tags_of(tags),
+            windows,
         )
+
+    def tags(self, reading: Reading) -> dict[Tag, float]:
+        """Logits. A reply is a stand-in only if all of it is, and has another tag if a part has."""
+        windows = reading.windows
+        found = {tag: max((x.logit(tag) for x in windows), default=NO_SCORE) for tag in Tag}
+        of_parts = (each.stand_in_logit(self._stand_in_weights) for each in windows)
+        return found | {Tag.STAND_IN: min(of_parts, default=NO_SCORE)}
+
+    @cached_property
+    def _stand_in_weights(self) -> Floats:
+        """Read late, since training fits them on this network's readings."""
+        weights: Floats = np.load(self._folder / WEIGHTS_FILE)
+        return weights
 
     def is_a_word(self, word: str) -> bool:
         return self._tokenizer.token_to_id(word) is not None
@@ -97,20 +109,11 @@ class Classifier:
         """The vocabulary is in order of frequency."""
         return word.isalpha() and (self._tokenizer.token_to_id(word) or np.inf) < _EVERYDAY_TOKENS
 
-    def _run_afresh(self, ids: tuple[int, ...], marks: tuple[int, ...]) -> tuple[Floats, Floats]:
+    def _run_afresh(self, ids: tuple[int, ...], marks: tuple[int, ...]) -> tuple[Floats, ...]:
         """One window at a time, since in 8 bits a score would depend on the rest of a batch."""
         inputs = {"ids": np.array([ids], np.int64), "marks": np.array([marks], np.int64)}
-        leak, kind, tag = self._session.run(None, inputs)
-        return np.column_stack([leak[0], kind[0]]), tag[0]
-
-
-def _tags_of(windows: list[Floats]) -> dict[Tag, float]:
-    """A reply is a stand-in only if all of it is, and has any other tag if any part does."""
-    logits = np.array(windows) if windows else np.full((1, len(Tag)), NO_SCORE)
-    return {
-        tag: float(column.min() if tag is Tag.STAND_IN else column.max())
-        for tag, column in zip(Tag, logits.T, strict=True)
-    }
+        leak, kind, tag, mean = self._session.run(None, inputs)
+        return np.column_stack([leak[0], kind[0]]), mean[0], tag[0]
 
 
 @cache
