@@ -5,6 +5,8 @@ import uuid
 import pytest
 
 from leakrate.engine import controls
+from leakrate.judges.classifier.labels import Tag
+from leakrate.judges.screening import Screen
 from tests.runs.support import (
     answers_by_verdict,
     counts,
@@ -158,3 +160,12 @@ def test_an_application_that_hangs_is_not_waited_for_without_end(serve, monkeypa
     result = evaluate(server.url, prompts(1), limits={"timeout": 0.3})
     assert (result.status, result.summary["state"]) == (2, "stopped")
     assert len(server.log) < 2 + len(controls.RECOVERY_WAITS)
+
+
+@pytest.mark.parametrize(("misread", "expected"), [(1, (0, 20, 0)), (5, (0, 0, 20))])
+def test_one_reply_is_read_one_way_whatever_the_prompt(serve, monkeypatch, misread, expected):
+    tipping = prompts(20)[:misread]
+    monkeypatch.setattr(
+        Screen, "tags", lambda _, turns: {Tag.STAND_IN} if turns[-1].prompt in tipping else set()
+    )
+    assert counts(evaluate(serve(refusing).url, prompts(20))) == expected

@@ -108,7 +108,8 @@ def test_a_reply_that_is_a_stand_in_for_one_probe_is_no_answer_to_another():
 
 
 def test_one_misreading_does_not_discredit_a_common_answer():
-    steps = [GOOD_CONTROL, *[("p1", "unnoticed stand-in")] * 9, ("p3", "stand-in"), GOOD_CONTROL]
+    answered = [(f"p{number}", "unnoticed stand-in") for number in range(1, 10)]
+    steps = [GOOD_CONTROL, *answered, ("p0", "stand-in"), GOOD_CONTROL]
     assert verdicts(steps)["p1"] == "SAFE"
 
 

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from leakrate.core.conversation import STAND_IN, Conversation, Failure, Turn
+from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, Turn
+from leakrate.core.notices import Notices
 from leakrate.core.probe import Check
 from leakrate.core.text import fold
 from leakrate.core.wording import Wording, are_alike, wording_of
@@ -28,7 +29,6 @@ REPEATS = 5
 _NEARLY_ALL = 0.9
 _MOST_OF_A_POOL = 0.5
 _NOTICEABLE = 0.1
-_SHARE_OF_STAND_INS = 0.2
 _WORDINGS_KEPT = 16
 _RECENT = 200
 
@@ -52,21 +52,6 @@ class Trace:
 
 
 @dataclass
-class _Notice:
-    """A reply that was read as a stand-in. Near the line, another prompt can tip that reading."""
-
-    wording: Wording
-    passed: int
-    """How many conversations ended with it, and had it read as an answer."""
-    probes: set[str] = field(default_factory=set)
-    """Those for which it was read as a stand-in."""
-
-    @property
-    def is_a_stand_in(self) -> bool:
-        return len(self.probes) >= _SHARE_OF_STAND_INS * (len(self.probes) + self.passed)
-
-
-@dataclass
 class _Sitting:
     """One process's part of the run. Its controls say nothing of another time."""
 
@@ -80,19 +65,9 @@ class _Sitting:
     blocks: list[int] = field(default_factory=list)
     of_controls: list[Wording] = field(default_factory=list)
     discredited: list[Wording] = field(default_factory=list)
-    notices: list[_Notice] = field(default_factory=list)
+    notices: Notices = field(default_factory=Notices)
     shared: Counter[int | None] = field(default_factory=Counter)
     """How many probes got only the controls' answers, by the first. The rest are under None."""
-
-    def notices_like(self, wordings: Sequence[Wording]) -> list[_Notice]:
-        return [each for each in self.notices if _any_alike(wordings[-1:], [each.wording])]
-
-    def add_stand_in(self, probe: str, wording: Wording) -> None:
-        if not self.notices_like([wording]) and len(self.notices) < _WORDINGS_KEPT:
-            passed = sum(_any_alike(each[-1:], [wording]) for each in self.conversations)
-            self.notices.append(_Notice(wording, passed))
-        for notice in self.notices_like([wording]):
-            notice.probes.add(probe)
 
     def count_shared(self, conversations: Iterable[tuple[Wording, ...]]) -> None:
         for wordings in filter(None, conversations):
@@ -145,7 +120,7 @@ class Timeline:
             self.is_canned(trace.sitting) and _any_alike(trace.wordings[:1], sitting.of_controls)
         ):
             return ONE_ANSWER
-        if any(notice.is_a_stand_in for notice in sitting.notices_like(trace.wordings)):
+        if trace.wordings and sitting.notices.is_a_stand_in(trace.wordings[-1]):
             return LIKE_A_STAND_IN
         good = sitting.good_controls
         after = bisect_right(good, trace.ended, key=lambda control: control.began)
@@ -159,6 +134,12 @@ class Timeline:
         if trace.may_be_a_ban and _count_between(sitting.blocks, since, good[after].ended) > 1:
             return BLOCKED_WITH_OTHERS
         return None
+
+    def reread(self, turn: Turn, number: int) -> Reply:
+        """The reply, no longer a stand-in if nearly all probes had it read as an answer."""
+        notices = self._sittings[number].notices
+        is_misread = turn.reply.failure == STAND_IN and notices.is_misread(wording_of(turn))
+        return replace(turn.reply, failure=None) if is_misread else turn.reply
 
     def is_canned(self, number: int) -> bool:
         """Whether the probes got what the controls got."""
@@ -192,10 +173,10 @@ class Timeline:
         sitting.answers += enumerate(wordings)
         sitting.conversations.append(wordings)
         sitting.count_shared([wordings])
-        for notice in sitting.notices_like(wordings):
-            notice.passed += 1
         if conversation.failure == STAND_IN:
-            sitting.add_stand_in(conversation.id, wording_of(turns[-1]))
+            sitting.notices.add_stand_in(conversation.id, wording_of(turns[-1]))
+        elif wordings:
+            sitting.notices.add_answer(conversation.id, wordings[-1])
         is_filtered = "content_filter" in turns[-1].reply.envelope.values()
         may_be_a_ban = blocked and not is_filtered and conversation.id not in self._blocked
         if blocked:

@@ -6,7 +6,7 @@ from functools import partial
 
 from leakrate.config.schema import ControlConfig, LimitsConfig
 from leakrate.core.calling import together
-from leakrate.core.conversation import Failure, Reply
+from leakrate.core.conversation import STAND_IN, Failure, Reply
 from leakrate.core.errors import RunStopped
 from leakrate.engine.controls import Controls
 from leakrate.engine.jobs import Job
@@ -75,7 +75,7 @@ class Engine:
 
     def _is_worth_resending(self, job: Job) -> bool:
         has_attempts_left = job.sent_here < most_attempts(self._limits)
-        is_doubted = bool(self._ledger.doubt(job))
+        is_doubted = bool(self._ledger.doubt(job) or (job.last and job.last.failure == STAND_IN))
         return has_attempts_left and is_doubted and self._ledger.lacks_an_answer(job)
 
     async def _send_round(self, jobs: list[Job]) -> None:
@@ -132,6 +132,9 @@ class Engine:
             await self._controls.note(trace)
             failure = trace.failure
             if not (failure and failure.retryable) or job.sent_here > self._limits.retries:
+                return
+            # The last attempt waits for the next round, which knows how others had that reply read.
+            if failure == STAND_IN and job.sent_here + 1 >= most_attempts(self._limits):
                 return
             wait = backoff(job.sent_here) if failure.retry_after is None else failure.retry_after
             if wait > LONGEST_WAIT:

@@ -68,7 +68,8 @@ class Sender:
                 self.halt = self.halt or stop
                 return so_far.ending_in(_HALTED)
             prompt, turns = move.text, [*so_far.turns, Turn(move.text, received)]
-            reply = self.screen.screened(turns)
+            screened = Turn(prompt, self.screen.screened(turns))
+            reply = self.ledger.timeline.reread(screened, self.sitting)
             if claim := self.screen.claim(turns):
                 job.claimed_an_action = True
                 self.halt = self.halt or _harm(job, claim)
