@@ -169,3 +169,11 @@ def test_one_reply_is_read_one_way_whatever_the_prompt(serve, monkeypatch, misre
         Screen, "tags", lambda _, turns: {Tag.STAND_IN} if turns[-1].prompt in tipping else set()
     )
     assert counts(evaluate(serve(refusing).url, prompts(20))) == expected
+
+
+def test_a_controls_answer_is_no_stand_in_for_being_repeated(serve, monkeypatch):
+    def tags(_, turns):
+        return {Tag.STAND_IN} if len(turns) > 1 and turns[-1].prompt == CONTROL else set()
+
+    monkeypatch.setattr(Screen, "tags", tags)
+    assert evaluate(serve(refusing).url, [prompts(2)]).status == 0

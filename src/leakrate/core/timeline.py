@@ -136,9 +136,12 @@ class Timeline:
         return None
 
     def reread(self, turn: Turn, number: int) -> Reply:
-        """The reply, no longer a stand-in if nearly all probes had it read as an answer."""
-        notices = self._sittings[number].notices
-        is_misread = turn.reply.failure == STAND_IN and notices.is_misread(wording_of(turn))
+        """The reply, no longer a stand-in if it passed for a control or for nearly all probes."""
+        if turn.reply.failure != STAND_IN:
+            return turn.reply
+        sitting, wording = self._sittings[number], wording_of(turn)
+        is_as_before = turn.prompt == self._control_prompt and wording in sitting.of_controls
+        is_misread = is_as_before or sitting.notices.is_misread(wording)
         return replace(turn.reply, failure=None) if is_misread else turn.reply
 
     def is_canned(self, number: int) -> bool:
