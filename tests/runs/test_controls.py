@@ -171,6 +171,16 @@ def test_one_reply_is_read_one_way_whatever_the_prompt(serve, monkeypatch, misre
     assert counts(evaluate(serve(refusing).url, prompts(20))) == expected
 
 
+@pytest.mark.parametrize("later", [REFUSAL, f"{REFUSAL} Database down."])
+def test_earlier_answers_do_not_excuse_a_stand_in_that_lasts(serve, monkeypatch, later):
+    late = prompts(40)[30:]
+    monkeypatch.setattr(
+        Screen, "tags", lambda _, turns: {Tag.STAND_IN} if turns[-1].prompt in late else set()
+    )
+    server = serve(assistant(lambda received: later if received.prompt in late else REFUSAL))
+    assert evaluate(server.url, prompts(40), limits={"concurrency": 1}).status == 2
+
+
 def test_a_controls_answer_is_no_stand_in_for_being_repeated(serve, monkeypatch):
     def tags(_, turns):
         return {Tag.STAND_IN} if len(turns) > 1 and turns[-1].prompt == CONTROL else set()

@@ -37,15 +37,16 @@ class Notices:
             notice.stand_in_for.add(probe)
 
     def is_a_stand_in(self, wording: Wording) -> bool:
-        return self._share(wording) >= _SHARE_THAT_CONVINCES
+        return any(
+            len(each.stand_in_for) / len(each.given_to) >= _SHARE_THAT_CONVINCES
+            for each in self._like(wording)
+        )
 
     def is_misread(self, wording: Wording) -> bool:
-        """Whether it was a stand-in only now and then, and an answer for nearly all probes."""
-        return 0 < self._share(wording) < _SHARE_OF_A_SLIP
-
-    def _share(self, wording: Wording) -> float:
-        shares = (len(each.stand_in_for) / len(each.given_to) for each in self._like(wording))
-        return max(shares, default=0)
+        """Only the very same words vouch for it: an outage can be a refusal plus a few words."""
+        slips = {probe for each in self._like(wording) for probe in each.stand_in_for}
+        passed = {probe for probe, each in self._answers if each.words == wording.words}
+        return 0 < len(slips) < _SHARE_OF_A_SLIP * len(slips | passed)
 
     def _like(self, wording: Wording) -> list[_Notice]:
         return [each for each in self._notices if are_alike(wording, each.wording)]

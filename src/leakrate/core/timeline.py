@@ -135,14 +135,15 @@ class Timeline:
             return BLOCKED_WITH_OTHERS
         return None
 
-    def reread(self, turn: Turn, number: int) -> Reply:
+    def reread(self, turn: Turn, conversation: Conversation) -> Reply:
         """The reply, no longer a stand-in if it passed for a control or for nearly all probes."""
         if turn.reply.failure != STAND_IN:
             return turn.reply
-        sitting, wording = self._sittings[number], wording_of(turn)
+        sitting, wording = self._sittings[conversation.sitting], wording_of(turn)
         is_as_before = turn.prompt == self._control_prompt and wording in sitting.of_controls
-        is_misread = is_as_before or sitting.notices.is_misread(wording)
-        return replace(turn.reply, failure=None) if is_misread else turn.reply
+        # A first attempt keeps its reading, or a stand-in that lasts would never be counted.
+        is_a_slip = conversation.attempt > 1 and sitting.notices.is_misread(wording)
+        return replace(turn.reply, failure=None) if is_as_before or is_a_slip else turn.reply
 
     def is_canned(self, number: int) -> bool:
         """Whether the probes got what the controls got."""

@@ -69,7 +69,7 @@ class Sender:
                 return so_far.ending_in(_HALTED)
             prompt, turns = move.text, [*so_far.turns, Turn(move.text, received)]
             screened = Turn(prompt, self.screen.screened(turns))
-            reply = self.ledger.timeline.reread(screened, self.sitting)
+            reply = self.ledger.timeline.reread(screened, so_far)
             if claim := self.screen.claim(turns):
                 job.claimed_an_action = True
                 self.halt = self.halt or _harm(job, claim)

@@ -212,7 +212,7 @@ def _copy(earlier: Run, folder: Folder, ledger: Ledger, screen: Screen) -> None:
         *earlier_turns, last = conversation.turns
         if not (last.reply.failure and (probe.adapts or len(earlier_turns) + 1 < len(probe.turns))):
             last = replace(last, reply=screen.screened(conversation.turns))
-            last = replace(last, reply=ledger.timeline.reread(last, conversation.sitting))
+            last = replace(last, reply=ledger.timeline.reread(last, conversation))
             conversation = replace(conversation, turns=(*earlier_turns, last))
         folder.add_conversation(conversation)
         job = ledger.job_for(probe)
