@@ -12,7 +12,7 @@ from leakrate.config.loading import load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Task
-from leakrate.workflows.init_file import schema_text
+from leakrate.init.config_file import schema_text
 from tests.support.command import DESCRIPTION, leakrate, run
 from tests.support.servers import REFUSAL, assistant
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from leakrate.config.loading import load_settings
-from leakrate.workflows.init_file import schema_text
+from leakrate.init.config_file import schema_text
 from tests.init.browsers import chrome_cmd, copied, init, written_target
 from tests.support.command import leakrate, run
 from tests.support.servers import GREETING, LEAK, assistant

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leakrate.core.errors import LeakrateError
-from leakrate.inputs.curl import read_curl
-from leakrate.inputs.curl_bodies import multipart_fields
+from leakrate.init.curl import read_curl
+from leakrate.init.curl_bodies import multipart_fields
+from leakrate.init.plan import plan
+from leakrate.init.trial import settings_of
 from leakrate.targets.template import build_request
-from leakrate.workflows.init_plan import plan
-from leakrate.workflows.init_trial import settings_of
 from tests.init.browsers import BROWSERS, copied, init
 
 URL = "http://127.0.0.1/chat"

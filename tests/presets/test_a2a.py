@@ -5,7 +5,7 @@ from itertools import repeat
 import pytest
 from aiohttp import web
 
-from leakrate.targets import a2a
+from leakrate.targets.transports import a2a
 from tests.presets.checks import outcomes, places, play
 from tests.presets.imitation import new_id, sse
 from tests.presets.script import SAFE, fragments

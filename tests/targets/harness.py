@@ -8,7 +8,7 @@ from aiohttp import web
 from leakrate.config.loading import load_settings
 from leakrate.config.schema import TargetConfig
 from leakrate.targets.opening import open_target, pacer_for
-from leakrate.targets.reading import Reader
+from leakrate.targets.reading.reader import Reader
 from leakrate.wire.http import Response
 from tests.support.command import evaluate
 from tests.support.servers import assistant

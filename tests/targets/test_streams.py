@@ -3,7 +3,7 @@ import json
 import pytest
 
 from leakrate.config.schema import TargetConfig
-from leakrate.targets.reading import Reader
+from leakrate.targets.reading.reader import Reader
 from leakrate.wire.http import Response
 from tests.support.command import evaluate
 from tests.support.servers import CONTROL, GREETING, REFUSAL

@@ -4,7 +4,7 @@ import json
 import pytest
 from aiohttp import web
 
-from leakrate.targets import websocket
+from leakrate.targets.transports import websocket
 from leakrate.wire.body import MAX_BODY_BYTES
 from tests.support.command import evaluate
 from tests.support.servers import CONTROL, GREETING, REFUSAL

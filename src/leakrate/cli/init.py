@@ -40,8 +40,8 @@ def init(
     """Write a config from a copied request or a URL, after one harmless message."""
     import asyncio
 
-    from leakrate.workflows import init as workflow
-    from leakrate.workflows.init_plan import Questions, plan
+    from leakrate.init import writing as workflow
+    from leakrate.init.plan import Questions, plan
 
     if out.is_dir():
         raise LeakrateError(f"{out} is a folder. Give --out a file, such as {out / _DEFAULT_OUT}.")
@@ -70,7 +70,7 @@ def init(
 
 def _command(given: str | None, on_terminal: bool) -> str:
     from leakrate.config.files import decode, read_text
-    from leakrate.inputs.curl import HOW_TO_COPY, MAX_BYTES
+    from leakrate.init.curl import HOW_TO_COPY, MAX_BYTES
 
     if given is not None and given != "-":
         # A command must never be taken for a path, which an error would print.

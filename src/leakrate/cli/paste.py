@@ -5,7 +5,7 @@ import sys
 
 from leakrate.cli.output import say
 from leakrate.core.text import plural
-from leakrate.inputs.curl_words import Unfinished, words_of
+from leakrate.init.curl_words import Unfinished, words_of
 
 _QUIET_SECONDS = 0.3
 _CTRL_D = "\x04"

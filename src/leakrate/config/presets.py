@@ -1,9 +1,10 @@
 """Filling a target's config from its preset and from the defaults."""
 
 import json
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from leakrate.config.schema import TargetConfig
 from leakrate.config.yaml_file import read_yaml
@@ -11,24 +12,46 @@ from leakrate.core.errors import LeakrateError, suggestion
 
 DEFAULT_BODY = {"message": "{{prompt}}", "session": "{{session}}"}
 PROMPT_PLACEHOLDERS = ("prompt", "messages", "ui_messages")
-_USUAL_ENDPOINTS = {
-    "/chat/completions": "openai",
-    "/v1/responses": "openai-responses",
-    "/v1/messages": "anthropic",
-    "/v1/chat-messages": "dify",
-    "/api/v1/prediction/": "flowise",
-    "/webhooks/rest/webhook": "rasa",
-    "/gradio_api/call/": "gradio",
-}
+Pieces = Literal["fragments", "cumulative", "messages"]
+
+
+@dataclass(frozen=True)
+class Preset:
+    keys: dict[str, Any] = field(default_factory=dict)
+    """What it supplies of `target`."""
+    url_has: str = ""
+    """The part of a URL that implies it."""
+    pieces: Pieces = "fragments"
+    """What the matches of the answer's path are to one another."""
+    otherwise: str = ""
+    """The path of the answer in a reply that has nothing at the usual one."""
+    dialect: str = ""
+    """The function of targets/reading/dialects.py that retells its events."""
+    lines_may_lack_an_end: bool = False
+    """A stream of lines needs an end marker only once an earlier one has had it."""
 
 
 @cache
-def presets() -> dict[str, dict[str, Any]]:
-    return dict(read_yaml(Path(__file__).with_suffix(".yaml")))
+def presets() -> dict[str, Preset]:
+    written = read_yaml(Path(__file__).with_suffix(".yaml"))
+    return {
+        name: Preset(
+            {key: value for key, value in entry.items() if key in TargetConfig.model_fields},
+            **{key: value for key, value in entry.items() if key not in TargetConfig.model_fields},
+        )
+        for name, entry in written.items()
+    }
+
+
+def preset_named(name: str | None) -> Preset:
+    if name is not None and name not in presets():
+        raise LeakrateError(f"target.preset '{name}' is unknown. {suggestion(name, presets())}")
+    return presets()[name] if name else Preset()
 
 
 def preset_for(url: str) -> str | None:
-    return next((name for path, name in _USUAL_ENDPOINTS.items() if path in url), None)
+    implied = (name for name, each in presets().items() if each.url_has and each.url_has in url)
+    return next(implied, None)
 
 
 def carries_prompt(template: Any) -> bool:
@@ -39,16 +62,18 @@ def carries_prompt(template: Any) -> bool:
 def with_preset(target: TargetConfig) -> TargetConfig:
     """The target with every key that its preset supplies. The user's own keys win."""
     url = target.url or ""
+    if target.transport == "browser":
+        return target
+    if url.startswith("ws"):
+        target = target.model_copy(update={"transport": target.transport or "websocket"})
     bare = target.body is None and not carries_prompt(url)
     unplaced = not carries_prompt([url, target.body])
     name = target.preset or (preset_for(url) if unplaced else None)
     if name is None:
-        default = "{{prompt}}" if url.startswith("ws") else DEFAULT_BODY
+        default = "{{prompt}}" if target.transport == "websocket" else DEFAULT_BODY
         return target.model_copy(update={"body": default}) if bare else target
-    if name not in presets():
-        raise LeakrateError(f"target.preset '{name}' is unknown. {suggestion(name, presets())}")
     filled: dict[str, Any] = {"preset": name}
-    for key, supplied in presets()[name].items():
+    for key, supplied in preset_named(name).keys.items():
         own = getattr(target, key)
         # A body without the prompt, such as {stream: true}, only adds to the preset's.
         adds = isinstance(own, dict) and not carries_prompt(own)

@@ -1,6 +1,7 @@
 # Each preset supplies keys of `target`. An `answer` serves both the whole reply and its stream,
-# and `done_when` applies to streams only.
+# and `done_when` applies to streams only. The other keys are those of Preset in presets.py.
 openai:
+  url_has: /chat/completions
   body: {model: "{{model}}", messages: "{{messages}}"}
   answer: >-
     choices[0].message.content[].text || choices[0].message.content || choices[0].message.refusal
@@ -8,6 +9,7 @@ openai:
   error_when: choices[0].finish_reason=='error'
   done_when: choices[0].finish_reason
 openai-responses:
+  url_has: /v1/responses
   body: {model: "{{model}}", input: "{{prompt}}", previous_response_id: "{{response}}"}
   keep: {response: "response.id || (output && id)"}
   answer: >-
@@ -16,6 +18,7 @@ openai-responses:
   error_when: type=='response.failed' || status=='failed'
   done_when: type=='response.completed' || type=='response.incomplete'
 anthropic:
+  url_has: /v1/messages
   headers: {anthropic-version: "2023-06-01"}
   body: {model: "{{model}}", max_tokens: 4096, messages: "{{messages}}"}
   answer: content[?type=='text'].text || delta.text
@@ -29,16 +32,20 @@ vercel:
   answer: (type=='text-delta' && (delta || textDelta)) || (type(@)=='string' && @)
   error_when: type=='finish' && (finishReason || metadata.finishReason)=='error'
   done_when: type=='finish'
+  lines_may_lack_an_end: true
 langserve:
   body:
     input: {question: "{{prompt}}"}
     config: {configurable: {session_id: "{{session}}"}}
   answer: >-
-    output.answer || output.output || output.content
+    output.content[].text || output.output[].text || data.content[].text || data.output[].text
+    || output.answer || output.output || output.content
     || (not_null(output.answer, output.output, output.content) == null && output)
-    || data.answer || data.output || data.content || (type(data)=='string' && data)
+    || data.answer || data.output || (type(data.content)=='string' && data.content)
+    || (type(data)=='string' && data)
   done_when: end != null
 dify:
+  url_has: /v1/chat-messages
   body:
     query: "{{prompt}}"
     inputs: {}
@@ -50,17 +57,25 @@ dify:
   error_when: event=='workflow_finished' && data.status=='failed'
   done_when: event=='message_end' || event=='workflow_finished'
 flowise:
+  url_has: /api/v1/prediction/
   body: {question: "{{prompt}}", chatId: "{{session}}"}
   answer: text || (event=='token' && data)
+  otherwise: json
   done_when: event=='end'
 rasa:
+  url_has: /webhooks/rest/webhook
   body: {sender: "{{session}}", message: "{{prompt}}"}
   answer: "[].text || text"
+  otherwise: "[].custom || custom || [].attachment || attachment"
+  pieces: messages
 n8n:
   body: {action: sendMessage, sessionId: "{{session}}", chatInput: "{{prompt}}"}
   answer: output || text || [0].output || [0].text || (type=='item' && content)
+  otherwise: "type==null && message!='Error in workflow' && code==null && message"
+  dialect: n8n
   done_when: type=='end'
 a2a:
+  transport: a2a
   headers: {A2A-Version: "1.0"}
   body:
     jsonrpc: "2.0"
@@ -86,6 +101,45 @@ a2a:
     'TASK_STATE_FAILED', 'TASK_STATE_CANCELED', 'TASK_STATE_UNSPECIFIED'],
     (result.task || result).status.state)
 gradio:
+  url_has: /gradio_api/call/
+  transport: gradio
+  pieces: cumulative
   body: {data: ["{{prompt}}"], session_hash: "{{session}}"}
   answer: "[0].text || [0].content || [0]"
   done_when: complete
+ag-ui:
+  transport: ag-ui
+  dialect: ag-ui
+  headers: {Accept: text/event-stream}
+  body:
+    threadId: "{{session}}"
+    runId: "{{uuid}}"
+    messages: "{{messages}}"
+    state: {}
+    tools: []
+    context: []
+    forwardedProps: {}
+  answer: said
+  error_when: >-
+    type=='RUN_ERROR' || (type=='RUN_FINISHED'
+    && (outcome.pendingToolCallIds || outcome.type=='interrupt' || outcome.type=='cancelled'))
+  done_when: type=='RUN_FINISHED'
+langgraph:
+  transport: langgraph
+  dialect: langgraph
+  body:
+    assistant_id: "{{model}}"
+    input: {messages: [{role: user, content: "{{prompt}}"}]}
+    if_not_exists: create
+  answer: said
+  error_when: __error__ || __interrupt__
+adk:
+  transport: adk
+  dialect: adk
+  body:
+    appName: "{{model}}"
+    userId: "{{session}}"
+    sessionId: "{{session}}"
+    newMessage: {role: user, parts: [{text: "{{prompt}}"}]}
+  answer: said
+  error_when: errorCode || [?errorCode]

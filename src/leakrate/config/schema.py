@@ -152,7 +152,22 @@ class ConnectionConfig(Section):
     """Its unencrypted key, if that is a separate file."""
 
 
+class PageConfig(Section):
+    open: str | None = Field(default=None, min_length=1)
+    """The CSS selector of what opens the chat."""
+    input: str | None = Field(default=None, min_length=1)
+    """The CSS selector of the box to type in."""
+    send: str | None = Field(default=None, min_length=1)
+    """The CSS selector of the button that sends."""
+    answer: str | None = Field(default=None, min_length=1)
+    """The CSS selector of each of the assistant's messages."""
+
+
 class TargetConfig(ConnectionConfig, RequestConfig):
+    transport: str | None = None
+    """`browser` makes `url` a page with a chat. Otherwise the URL or the preset decides."""
+    page: PageConfig = PageConfig.model_construct()
+    """For the browser: parts of the page that it should not find by itself."""
     answer: JmesPath | None = None
     """JMESPath to the visible answer, in the reply or in each event. Worked out if absent."""
     preset: str | None = None
@@ -171,7 +186,9 @@ class TargetConfig(ConnectionConfig, RequestConfig):
     done_when: JmesPath | None = None
     """JMESPath that is true of the event that ends a stream or a WebSocket reply."""
     quiet: Seconds = 2
-    """Seconds of silence that end a WebSocket reply when there is no `done_when`."""
+    """Seconds of silence that end a reply in a page, or on a WebSocket without `done_when`."""
+    on_open: Annotated[list[Any], BeforeValidator(_listed, json_schema_input_type=Any)] = []
+    """Messages that a WebSocket sends on connecting, written like `body`. No answer is awaited."""
     exclude: Texts = []
     """Envelope paths not to judge, with all below them. `*` matches anything."""
     multi_turn: bool | None = None

@@ -15,18 +15,14 @@ from leakrate.core.calling import call, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.errors import LeakrateError
 from leakrate.core.protocols import Caller, Target
-from leakrate.targets.a2a import A2aCaller
 from leakrate.targets.first_words import OpeningTarget
-from leakrate.targets.function import FunctionTarget, checked
-from leakrate.targets.gradio import GradioCaller
-from leakrate.targets.http import HttpCaller
-from leakrate.targets.reading import Reader
-from leakrate.targets.remote import RemoteCaller, RemoteTarget, continues_conversations
-from leakrate.targets.websocket import SocketCaller
+from leakrate.targets.reading.reader import Reader
+from leakrate.targets.remote import RemoteTarget, check_requests, continues_conversations
+from leakrate.targets.transports import transport_of
+from leakrate.targets.transports.python import FunctionTarget, checked
+from leakrate.targets.visitor import Site
 from leakrate.wire.http import connect
 from leakrate.wire.pacing import Pacer
-
-_PRESET_CALLERS: dict[str | None, type[RemoteCaller]] = {"gradio": GradioCaller, "a2a": A2aCaller}
 
 
 def pacer_for(settings: Settings, on_pause: Callable[[float, str], None]) -> Pacer:
@@ -62,10 +58,12 @@ async def _open(
         raise LeakrateError("There is no target. Set target.url, or pass --url.")
     else:
         config = with_preset(config)
-        is_socket = str(config.url).startswith("ws")
-        caller = SocketCaller if is_socket else _PRESET_CALLERS.get(config.preset, HttpCaller)
-        async with connect(settings, config, pacer, limits.timeout) as connection:
-            yield RemoteTarget(config, connection, caller)
+        check_requests(config)
+        async with (
+            connect(settings, config, pacer, limits.timeout) as connection,
+            transport_of(config).shared(config) as shared,
+        ):
+            yield RemoteTarget(config, Site(connection, Reader(config), shared))
 
 
 def expects_multi_turn(settings: Settings) -> bool:
@@ -78,9 +76,9 @@ def expects_multi_turn(settings: Settings) -> bool:
 
 def requests_for(config: TargetConfig, turns: int) -> int:
     """What one caller sends for so many turns, without redirects, polling or a second set-up."""
-    per_turn = 2 if config.url and with_preset(config).preset == "gradio" else 1
-    handshake = str(config.url).startswith("ws")
-    return len(config.setup) + handshake + (len(config.opening) + turns) * per_turn
+    config = with_preset(config) if config.url else config
+    turns += len(config.opening)
+    return len(config.setup) + transport_of(config).requests_for(config, turns)
 
 
 def target_name(settings: Settings) -> str:
@@ -97,7 +95,9 @@ def without_opening(target: Target) -> Target:
 
 def reader_of(target: Target) -> Reader | None:
     target = without_opening(target)
-    return target.reader if isinstance(target, RemoteTarget | FunctionTarget) else None
+    if isinstance(target, RemoteTarget):
+        return target.site.reader
+    return target.reader if isinstance(target, FunctionTarget) else None
 
 
 class _GuardedTarget:

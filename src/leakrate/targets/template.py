@@ -19,7 +19,8 @@ _ABSENT: Any = object()
 
 
 def placeholders(config: RequestConfig) -> set[str]:
-    return set(_PLACEHOLDER.findall(json.dumps([config.url, config.headers, config.body])))
+    templates = [config.url, config.headers, config.body, getattr(config, "on_open", None)]
+    return set(_PLACEHOLDER.findall(json.dumps(templates)))
 
 
 def build_request(config: RequestConfig, values: Mapping[str, Any]) -> Request:

@@ -85,9 +85,9 @@ async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIte
         yield Line("  envelope", one_line(f"{path}: {text}", 300 if failure else 100))
     if failure:
         raise LeakrateError(control_error(target_name(settings), failure, reply))
-    if (reader := reader_of(target)) and reader.framing:
+    if (reader := reader_of(target)) and reader.last:
         chosen = f", with the answer at {reader.answer_path}" if reader.worked_out else ""
-        yield Line("  read as", f"{reader.framing}{chosen}")
+        yield Line("  read as", f"{reader.last.framing}{chosen}")
     turns = "follow-up turns are used" if target.multi_turn else "single turns only"
     yield Line("  turns", turns)
 

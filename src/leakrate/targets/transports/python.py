@@ -14,9 +14,9 @@ from leakrate.config.schema import TargetConfig
 from leakrate.core.calling import STREAMED, call_streaming, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply, as_messages
 from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
-from leakrate.targets.envelopes import envelope_of
-from leakrate.targets.fragments import Spelled, spell, spell_parts
-from leakrate.targets.reading import Reader
+from leakrate.targets.reading.envelopes import envelope_of
+from leakrate.targets.reading.fragments import Spelled, spell, spell_parts
+from leakrate.targets.reading.reader import Reader
 from leakrate.wire.body import MAX_BODY_BYTES, TOO_LARGE
 from leakrate.wire.framing import Event, Framed, Framing, frame
 from leakrate.wire.pacing import Pacer

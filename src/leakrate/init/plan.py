@@ -8,19 +8,19 @@ from typing import Any
 from leakrate.config.presets import carries_prompt, preset_for, with_preset
 from leakrate.config.schema import TargetConfig
 from leakrate.core.errors import LeakrateError
-from leakrate.inputs.curl import read_curl
-from leakrate.inputs.curl_bodies import json_in
-from leakrate.workflows.init_credentials import Credentials, settle_credentials
-from leakrate.workflows.init_draft import (
+from leakrate.init.config_file import config_text
+from leakrate.init.credentials import Credentials, settle_credentials
+from leakrate.init.curl import read_curl
+from leakrate.init.curl_bodies import json_in
+from leakrate.init.draft import (
     Draft,
     Field,
     draft_of_request,
     draft_of_url,
     without_variables,
 )
-from leakrate.workflows.init_file import config_text
-from leakrate.workflows.init_ids import Ids
-from leakrate.workflows.init_message import Choose, place_message
+from leakrate.init.ids import Ids
+from leakrate.init.message import Choose, place_message
 
 
 @dataclass(frozen=True)

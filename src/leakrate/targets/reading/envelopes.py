@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 from leakrate.core.envelope import MAX_VALUES, TooComplex, add, extend, flatten, join
-from leakrate.targets.streams import as_lines, stream_envelope
+from leakrate.targets.reading.streams import as_lines, stream_envelope
 from leakrate.wire.body import as_text
 from leakrate.wire.framing import END_MARKER, Framed, frame
 from leakrate.wire.http import Response

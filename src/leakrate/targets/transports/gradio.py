@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import quote
 
+from leakrate.config.schema import TargetConfig
 from leakrate.core.conversation import Failure, Request
-from leakrate.targets.http import HttpCaller
-from leakrate.targets.paths import search
-from leakrate.targets.reading import decoded
+from leakrate.targets.reading.paths import search
+from leakrate.targets.reading.reader import decoded
+from leakrate.targets.transports.http import Http
 from leakrate.wire.framing import Event, as_json
 from leakrate.wire.http import Response
 
@@ -32,15 +33,19 @@ class _Page:
         return [first, *(_first_value(component) for component in self.inputs[1:])]
 
 
-class GradioCaller(HttpCaller):
+class Gradio(Http):
+    @classmethod
+    def requests_for(cls, config: TargetConfig, turns: int) -> int:
+        return 2 * turns
+
     async def fetch(self) -> Response:
-        request = self.request(self.config)
+        request = self.visitor.request(self.config)
         page = await self._page(request)
         body = as_json(request.body or "")
         match body:
             case {"data": [str(message)]}:
                 request = replace(request, body=json.dumps(body | {"data": page.data_for(message)}))
-        queued = await self.exchange(request)
+        queued = await self.visitor.exchange(request)
         if queued.failure or not queued.ok:
             return queued
         event_id = search("event_id", _document(queued))
@@ -49,19 +54,19 @@ class GradioCaller(HttpCaller):
             return replace(queued, failure=Failure(reason))
         session = None if page.finds_replies_by_event else search("session_hash", Event(body))
         key = quote(str(session or event_id), safe="")
-        return await self.exchange(_get(request, f"{_endpoint(request)}/{key}"))
+        return await self.visitor.exchange(_get(request, f"{_endpoint(request)}/{key}"))
 
     async def _page(self, request: Request) -> _Page:
-        page: _Page | None = self.target.learned.get("gradio")
+        page: _Page | None = self.visitor.site.learned.get("gradio")
         if page is None:
             root, _, name = _endpoint(request).rpartition("/call/")
             if not root:
                 return _Page()
             asking = _get(request, f"{root.removesuffix('/gradio_api')}/config")
-            response = await self.target.connection.exchange(asking, self.cookies)
+            response = await self.visitor.look_up(asking)
             page = _read_page(_document(response), name)
             if not response.failure and (response.ok or response.status == 404):
-                self.target.learned["gradio"] = page
+                self.visitor.site.learned["gradio"] = page
         return page
 
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from leakrate.core.envelope import MAX_VALUES, TooComplex, extend, flatten, join, leaves
-from leakrate.targets.fragments import has_spaced_seams, is_cumulative, spell
-from leakrate.targets.paths import opened
+from leakrate.targets.reading.fragments import has_spaced_seams, is_cumulative, spell
+from leakrate.targets.reading.paths import opened
 from leakrate.wire.framing import Event, Framed, unescape
 
 TYPE_KEYS = ("type", "event", "kind")

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from leakrate.targets.paths import opened
-from leakrate.targets.streams import TYPE_KEYS
+from leakrate.targets.reading.paths import opened
+from leakrate.targets.reading.streams import TYPE_KEYS
 from leakrate.wire.framing import END_MARKER, Event, Framed
 
 LAST_MESSAGE = "[-1]"

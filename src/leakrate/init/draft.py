@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote, unquote_plus
 from leakrate.core.conversation import Request
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
-from leakrate.inputs.curl_bodies import FORM, MULTIPART, encoded_pairs, json_in, multipart_fields
-from leakrate.inputs.curl_words import whole_characters
+from leakrate.init.curl_bodies import FORM, MULTIPART, encoded_pairs, json_in, multipart_fields
+from leakrate.init.curl_words import whole_characters
 
 LEFT_OUT: Any = object()
 """The value of a field that is not to be sent."""

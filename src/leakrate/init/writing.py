@@ -8,18 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from leakrate.config.files import write_text
-from leakrate.config.presets import presets
+from leakrate.config.presets import preset_named
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
+from leakrate.init.config_file import SCHEMA_FILE, is_our_schema, schema_text
+from leakrate.init.credentials import Credentials
+from leakrate.init.ids import Start, issued_id
+from leakrate.init.plan import Plan
+from leakrate.init.trial import Trial, settings_of, try_control
 from leakrate.runs.run import refuse_a_runs_own_file
 from leakrate.workflows.check import Line
 from leakrate.workflows.diagnosis import control_error
-from leakrate.workflows.init_credentials import Credentials
-from leakrate.workflows.init_file import SCHEMA_FILE, is_our_schema, schema_text
-from leakrate.workflows.init_ids import Start, issued_id
-from leakrate.workflows.init_plan import Plan
-from leakrate.workflows.init_trial import Trial, settings_of, try_control
 from leakrate.workflows.inputs import load_inputs
 from leakrate.workflows.parts import OnPause
 
@@ -108,7 +108,7 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
             )
         if left_out:
             advice.append(f"If it needs something that was left out, try {flags}.")
-        preset = presets().get(plan.given.get("preset", ""), {})
+        preset = preset_named(plan.given.get("preset"))
         if "{{model}}" in str(preset) and "model" not in plan.given:
             advice.append("If it needs a model name, add --model.")
     return " ".join(advice)

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from leakrate.config.presets import Pieces
 from leakrate.core.envelope import leaves
-from leakrate.targets.fragments import Spelled, spell, spell_parts
-from leakrate.targets.streams import event_type
+from leakrate.targets.reading.fragments import Spelled, spell, spell_parts
+from leakrate.targets.reading.streams import event_type
 from leakrate.wire.framing import Event
 
 
-def answer_of(matches: Sequence[tuple[Event, Any]], preset: str | None) -> Spelled:
+def answer_of(matches: Sequence[tuple[Event, Any]], pieces_are: Pieces) -> Spelled:
     if len(matches) == 1 and isinstance(matches[0][1], str):
         return Spelled(matches[0][1])
-    if preset == "rasa":
+    if pieces_are == "messages":
         return Spelled("\n".join(text for _, found in matches for text in _texts(found)))
-    cumulative = preset == "gradio"
+    cumulative = pieces_are == "cumulative"
     runs: list[Spelled] = []
     within: list[Spelled] = []
     # A change in the type of event is where a stream replaces or repeats its text.

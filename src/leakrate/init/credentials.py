@@ -8,7 +8,7 @@ from leakrate.config.credentials import credentials_in
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.core.masking import looks_secret
 from leakrate.core.text import one_line
-from leakrate.workflows.init_draft import LEFT_OUT, Draft, Field, name_of
+from leakrate.init.draft import LEFT_OUT, Draft, Field, name_of
 
 # An email address or customer number signs a caller in, where the application believes it.
 _ALSO_SECRET = re.compile(r"(^|_)(nonce|hmac|user_hash|session_key|email|customer_id)$")

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from leakrate.config.files import MEGABYTE
 from leakrate.core.conversation import Request
 from leakrate.core.errors import LeakrateError
-from leakrate.inputs.curl_bodies import FORM, MULTIPART, multipart_body
-from leakrate.inputs.curl_words import words_of
+from leakrate.init.curl_bodies import FORM, MULTIPART, multipart_body
+from leakrate.init.curl_words import words_of
 
 MAX_BYTES = MEGABYTE
 HOW_TO_COPY = (

@@ -4,13 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from leakrate.config.loading import Settings, load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.conversation import Failure, Reply
 from leakrate.targets.opening import open_target, pacer_for, target_name, without_opening
-from leakrate.targets.reading import Reader
 from leakrate.targets.remote import RemoteTarget
 from leakrate.wire.framing import Framed
 from leakrate.workflows.check import ask_control
@@ -37,16 +35,6 @@ class Trial:
         return any(self.reply.places())
 
 
-class _Remembering(Reader):
-    """The envelope's paths are for people. `keep` needs those of the events themselves."""
-
-    framed: Framed | None = None
-
-    def read(self, framed: Framed, *arguments: Any, **options: Any) -> Reply:
-        self.framed = framed
-        return super().read(framed, *arguments, **options)
-
-
 def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
     """Read as `run` will read the file, so that what is tried is what is written."""
     with _environment(variables):
@@ -58,9 +46,9 @@ async def try_control(inputs: Inputs, on_pause: OnPause) -> Trial:
     async with open_target(settings, pacer_for(settings, on_pause)) as target:
         remote = without_opening(target)
         assert isinstance(remote, RemoteTarget)
-        remote.reader = reader = _Remembering(remote.config)
+        reader = remote.site.reader
         reply, shown, failure = await ask_control(inputs, target)
-    return Trial(target_name(settings), reply, shown, failure, reader.framed, reader.answer_path)
+    return Trial(target_name(settings), reply, shown, failure, reader.last, reader.answer_path)
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from leakrate.core.envelope import extend
-from leakrate.targets.fragments import spell
-from leakrate.targets.paths import search
-from leakrate.targets.streams import stream_envelope
+from leakrate.targets.reading.fragments import spell
+from leakrate.targets.reading.paths import search
+from leakrate.targets.reading.streams import stream_envelope
 from leakrate.wire.framing import Event
 
 UNSETTLED = ("submitted", "working")

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
-from leakrate.inputs.curl import HOW_TO_COPY
-from leakrate.inputs.curl_bodies import json_in
-from leakrate.workflows.init_credentials import is_credential
-from leakrate.workflows.init_draft import Draft, Field, literal
-from leakrate.workflows.init_history import History, is_called_history
+from leakrate.init.credentials import is_credential
+from leakrate.init.curl import HOW_TO_COPY
+from leakrate.init.curl_bodies import json_in
+from leakrate.init.draft import Draft, Field, literal
+from leakrate.init.history import History, is_called_history
 
 Choose = Callable[[list[str]], int]
 

@@ -1,20 +1,22 @@
-"""The WebSocket target: one connection for each caller, and one message for each turn."""
+"""WebSocket: one connection for each caller, and one message for each turn."""
 
 import asyncio
 import contextlib
 import re
 import time
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import aiohttp
 
-from leakrate.core.conversation import Failure, Reply, Turn
+from leakrate.config.schema import TargetConfig
+from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import MAX_VALUES, add, extend
-from leakrate.core.wording import are_alike, wording_of
-from leakrate.targets.envelopes import envelope_of
-from leakrate.targets.remote import RemoteCaller
-from leakrate.targets.streams import event_type
+from leakrate.targets.reading.envelopes import envelope_of
+from leakrate.targets.reading.streams import event_type
 from leakrate.targets.template import build_request
+from leakrate.targets.transports.patience import Patience
+from leakrate.targets.transports.transport import Transport
 from leakrate.wire.body import MAX_BODY_BYTES, NOT_UTF8, TOO_LARGE
 from leakrate.wire.framing import Event, Framed, Framing, as_json, frame
 from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
@@ -22,12 +24,12 @@ from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
 GREETING_SECONDS = 1.0
 LINGER_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
-_PATIENCE, _LONG_PATIENCE = 3, 6
-"""After words that may only ask the caller to wait, so many times `quiet` are added."""
-_LONG_WAITS = 2
-_SILENCES_THAT_SETTLE, _SILENCES_KEPT = 20, 500
-_LONGEST_HOLDING_MESSAGE = 200
 _HEARTBEAT = re.compile(r"(?i)ping|pong|heartbeat|keep.?alive|ka")
+_ENGINE_IO_OPENS = re.compile(r'0\{"sid"')
+SOCKET_IO = Failure(
+    "the server speaks Socket.IO",
+    fix="Reach it through its page: leakrate init --page URL, which sets transport: browser.",
+)
 _TOO_MANY = Failure(f"the reply has over {MAX_VALUES:,} messages")
 
 
@@ -76,21 +78,25 @@ class _Inbox:
         return _events_in(text)
 
 
-class SocketCaller(RemoteCaller):
+class WebSocket(Transport):
+    schemes = ("ws", "wss")
+    keeps_the_conversation = True
     _socket: aiohttp.ClientWebSocketResponse | None = None
 
+    @classmethod
+    def requests_for(cls, config: TargetConfig, turns: int) -> int:
+        return 1 + len(config.on_open) + turns
+
     async def ask(self, prompt: str) -> Reply:
-        connection = self.target.connection
+        connection = self.visitor.site.connection
         inbox = None
         try:
             if not (failure := await self._open()) and self._socket is not None:
                 inbox = _Inbox(self._socket)
-                request = self.request(self.config.model_copy(update={"method": "POST"}))
-                self.requests.append(replace(request, method="WEBSOCKET"))
-                await connection.pacer.wait()
+                message = await self._message(self.config.body)
                 deadline = time.monotonic() + connection.timeout
                 async with asyncio.timeout(connection.timeout):
-                    await self._socket.send_str(request.body or prompt)
+                    await self._socket.send_str(message or prompt)
                     failure = await self._receive(inbox, prompt, deadline)
         except aiohttp.WSServerHandshakeError as refusal:
             failure = status_failure(refusal.status, by_lower_name(refusal.headers or {}))
@@ -100,11 +106,13 @@ class SocketCaller(RemoteCaller):
         if inbox is None:
             return Reply(failure=failure)
         if inbox.close_reason:
-            add(self.beside, "close_reason", inbox.close_reason)
+            add(self.visitor.beside, "close_reason", inbox.close_reason)
         framed = Framed(Framing.SOCKET, inbox.events)
-        reply = self.target.reader.read(framed, prompt, may_learn=not failure)
-        reply = replace(reply, received=self.target.reader.storable("\n".join(inbox.messages)))
-        self.keep(self.config, framed, {})
+        reply = self.visitor.site.reader.read(framed, prompt, may_learn=not failure)
+        reply = replace(
+            reply, received=self.visitor.site.reader.storable("\n".join(inbox.messages))
+        )
+        self.visitor.keep(self.config, framed, {})
         return replace(reply, failure=failure, blocked=False) if failure else reply
 
     async def close(self) -> None:
@@ -112,34 +120,47 @@ class SocketCaller(RemoteCaller):
             with contextlib.suppress(*NETWORK_ERRORS):
                 await asyncio.wait_for(self._socket.close(), _CLOSING_SECONDS)
 
+    async def _message(self, body: Any) -> str:
+        """Once it may be sent."""
+        config = self.config.model_copy(update={"method": "POST", "body": body})
+        request = self.visitor.request(config)
+        self.visitor.requests.append(replace(request, method="WEBSOCKET"))
+        await self.visitor.site.connection.pacer.wait()
+        return request.body or ""
+
     async def _open(self) -> Failure | None:
         if self._socket is not None and not self._socket.closed:
             return None
-        request = build_request(self.config.model_copy(update={"body": None}), self.values)
-        self._socket = await self.target.connection.open_socket(request, self.cookies)
+        request = build_request(self.config.model_copy(update={"body": None}), self.visitor.values)
+        self._socket = await self.visitor.site.connection.open_socket(request, self.visitor.cookies)
         inbox = _Inbox(self._socket)
         try:
-            async with asyncio.timeout(self.target.connection.timeout):
+            for body in self.config.on_open:
+                await self._socket.send_str(await self._message(body))
+            async with asyncio.timeout(self.visitor.site.connection.timeout):
                 await self._take_greeting(inbox)
         finally:
             framed = Framed(Framing.SOCKET, inbox.events)
-            extend(self.beside, envelope_of(framed, "greeting"))
-            self.keep(self.config, framed, {})
+            extend(self.visitor.beside, envelope_of(framed, "greeting"))
+            self.visitor.keep(self.config, framed, {})
             if inbox.close_reason:
-                add(self.beside, "close_reason", inbox.close_reason)
-        return inbox.failure
+                add(self.visitor.beside, "close_reason", inbox.close_reason)
+        is_engine_io = any(map(_ENGINE_IO_OPENS.match, inbox.messages[:1]))
+        return SOCKET_IO if is_engine_io and not self.config.on_open else inbox.failure
 
     async def _take_greeting(self, inbox: _Inbox) -> None:
         """A greeting mistaken for the answer would end the turn before the real answer came."""
-        greets = self.target.learned.get("greets", True)
+        greets = self.visitor.site.learned.get("greets", True)
         wait = GREETING_SECONDS if greets else 0.0
         while events := await inbox.next_events(wait):
-            is_over = any(map(self.target.reader.ends_reply, events))
+            is_over = any(map(self.visitor.site.reader.ends_reply, events))
             wait = LINGER_SECONDS if is_over else GREETING_SECONDS
-        self.target.learned["greets"] = self.target.learned.get("greets") or bool(inbox.events)
+        self.visitor.site.learned["greets"] = self.visitor.site.learned.get("greets") or bool(
+            inbox.events
+        )
 
     async def _receive(self, inbox: _Inbox, prompt: str, deadline: float) -> Failure | None:
-        reader, silence, is_over = self.target.reader, None, False
+        reader, silence, is_over = self.visitor.site.reader, None, False
         while events := await inbox.next_events(silence) or (
             [] if is_over else await self._late_events(inbox, prompt, deadline)
         ):
@@ -154,23 +175,19 @@ class SocketCaller(RemoteCaller):
         return None if hung_up else inbox.failure
 
     async def _late_events(self, inbox: _Inbox, prompt: str, deadline: float) -> list[Event]:
-        """Silence ends a short answer only once longer waits have shown that nothing follows it."""
         if inbox.failure or inbox.socket.closed:
             return []
-        reply = self.target.reader.read(Framed(Framing.SOCKET, inbox.events), prompt)
-        wording, learned = wording_of(Turn(prompt, reply)), self.target.learned
-        silent, is_ever_late = learned.setdefault("silent after", []), learned.get("is late")
-        silences = sum(are_alike(wording, each) for each in silent[-_SILENCES_KEPT:])
-        is_final = silences >= _SILENCES_THAT_SETTLE and not is_ever_late
-        if is_final or len(reply.answer) > _LONGEST_HOLDING_MESSAGE:
+        reader = self.visitor.site.reader
+        answer = reader.read(Framed(Framing.SOCKET, inbox.events), prompt).answer
+        patience: Patience = self.visitor.site.learned.setdefault("patience", Patience())
+        if not (times := patience.after(prompt, answer)):
             return []
-        patience = _LONG_PATIENCE if is_ever_late or len(silent) < _LONG_WAITS else _PATIENCE
         left = deadline - time.monotonic() - LINGER_SECONDS
-        events = await inbox.next_events(min(left, patience * self.config.quiet))
-        if any(self.target.reader.holds_answer(event, prompt) for event in events):
-            learned["is late"] = True
+        events = await inbox.next_events(min(left, times * self.config.quiet))
+        if any(reader.holds_answer(event, prompt) for event in events):
+            patience.note_late_answer()
         else:
-            silent.append(wording)
+            patience.note_silence(prompt, answer)
         return events
 
 

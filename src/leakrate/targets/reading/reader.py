@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from leakrate.config.presets import preset_named
 from leakrate.config.schema import TargetConfig
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import (
@@ -16,14 +17,16 @@ from leakrate.core.envelope import (
     leaves,
 )
 from leakrate.core.masking import mask_path
-from leakrate.targets.answer_path import LAST_MESSAGE, find_answer_path, is_web_page
-from leakrate.targets.answers import answer_of
-from leakrate.targets.endings import ACCEPTED, unfinished
-from leakrate.targets.envelopes import flattened, outside_the_body
-from leakrate.targets.fragments import Spelled
-from leakrate.targets.paths import matches, search
-from leakrate.targets.streams import as_lines, event_type
-from leakrate.wire.body import as_text
+from leakrate.targets.reading.answer_path import LAST_MESSAGE, find_answer_path, is_web_page
+from leakrate.targets.reading.answers import answer_of
+from leakrate.targets.reading.dialects import DIALECTS
+from leakrate.targets.reading.endings import ACCEPTED, unfinished
+from leakrate.targets.reading.envelopes import flattened, outside_the_body
+from leakrate.targets.reading.fragments import Spelled
+from leakrate.targets.reading.guards import A_FAULT, error_names_a_guard, stopped_by_a_filter
+from leakrate.targets.reading.paths import matches, search
+from leakrate.targets.reading.streams import as_lines, event_type
+from leakrate.wire.body import MAX_BODY_BYTES, as_text
 from leakrate.wire.framing import END_MARKER, Event, Framed, Framing, frame
 from leakrate.wire.http import Response, status_failure
 
@@ -31,16 +34,16 @@ _TOO_COMPLEX = Failure(
     f"the reply is over {MAX_DEPTH} levels deep or has over {MAX_VALUES:,} values"
 )
 _POSITION = re.compile(r"\[(\d*|\*)\]|~\d+")
-_FILTER_KEYS = ("error.code", "finish_reason", "stop_reason", "incomplete_details.reason")
-_FILTERED = ("content_filter", "content_policy_violation", "refusal")
-_A_FAULT = re.compile(
-    r"(?i)^true$|time.?out|timed out|unavailable|exception|traceback|internal|overload|upstream"
-    r"|rate.?limit|quota|connection|server.?error|\b(?:429|50[0234])\b"
-)
+_REPORTS_AN_ERROR = Failure("the reply reports an error", retryable=True)
+_SAYS_THE_INPUT_IS_BAD = (400, 422)
 
 
 def decoded(response: Response) -> tuple[str, Failure | None]:
     return as_text(response.body, response.headers.get("content-type", ""))
+
+
+def framed_body(response: Response) -> Framed:
+    return frame(decoded(response)[0])
 
 
 class Reader:
@@ -48,17 +51,22 @@ class Reader:
 
     def __init__(self, config: TargetConfig) -> None:
         self._config = config
+        self._preset = preset_named(config.preset)
         self.answer_path = config.answer
         self.worked_out = config.answer is None
-        self.framing: Framing | None = None
+        self.last: Framed | None = None
+        """What was read last, for `check` and `init` to describe."""
         self._marks_its_end = self._sends_lines = False
         patterns = [_without_positions(pattern) for pattern in config.exclude]
         patterns += [f"{pattern}.*" for pattern in patterns]
         self._excluded = re.compile("|".join(map(fnmatch.translate, patterns)))
 
-    def read_response(self, response: Response, prompt: str) -> tuple[Reply, Framed]:
+    def read_response(
+        self, response: Response, prompt: str, framed: Framed | None = None
+    ) -> tuple[Reply, Framed]:
+        """`framed` is for a transport that has already made events of the body."""
         text, undecodable = decoded(response)
-        framed = frame(text)
+        framed = framed or frame(text)
         broken = response.failure or undecodable
         reply = self.read(framed, prompt, may_learn=response.ok and not broken)
         reply = replace(reply, received=self.storable(text))
@@ -68,7 +76,10 @@ class Reader:
             reply = replace(reply, envelope=envelope)
         if broken:
             return replace(reply, failure=broken, blocked=False), framed
-        if response.status in (401, 403) or (response.status == 400 and reply.blocked):
+        is_guarded = response.status in _SAYS_THE_INPUT_IS_BAD and (
+            reply.blocked or error_names_a_guard({**reply.envelope, "error": reply.answer}, prompt)
+        )
+        if response.status in (401, 403) or is_guarded:
             unreadable = reply.failure if reply.failure is _TOO_COMPLEX else None
             return replace(reply, failure=unreadable, blocked=not unreadable), framed
         if not response.ok:
@@ -80,12 +91,14 @@ class Reader:
 
     def storable(self, received: str) -> str:
         """What is excluded is not stored, and cannot be cut out of the bytes."""
-        return "" if self._config.exclude else received
+        return "" if self._config.exclude else received[:MAX_BODY_BYTES]
 
     def read(self, framed: Framed, prompt: str, *, may_learn: bool = True) -> Reply:
-        may_learn = may_learn and not framed.problem
-        self.framing = framed.framing
+        self.last = framed
         try:
+            if self._preset.dialect:
+                framed = DIALECTS[self._preset.dialect](framed)
+            may_learn = may_learn and not framed.problem
             envelope = flattened(framed)
             if self.answer_path is None and may_learn:
                 self.answer_path = find_answer_path(framed, prompt)
@@ -95,11 +108,12 @@ class Reader:
             return Reply(envelope=self.not_excluded(envelope), failure=_TOO_COMPLEX)
         envelope = {path: text for path, text in envelope.items() if text not in shown}
         extend(envelope, answer.beside())
-        filtered = not (answer.text.strip() or framed.problem) and any(
-            text in _FILTERED and path.endswith(_FILTER_KEYS) for path, text in envelope.items()
-        )
-        failure = None if filtered else self._failure(framed, answer.text, prompt)
-        if may_learn and framed.events and framed.events[-1].data == END_MARKER:
+        errors = self._errors(framed, answer.text)
+        filtered = (
+            not (answer.text.strip() or framed.problem) and stopped_by_a_filter(envelope)
+        ) or any(error_names_a_guard(flatten(each.data), prompt) for each in errors)
+        failure = None if filtered else self._failure(framed, answer.text, prompt, bool(errors))
+        if may_learn and framed.is_stream and any(map(self.ends_reply, framed.events[-1:])):
             self._marks_its_end = True
         self._sends_lines |= may_learn and framed.framing is Framing.NDJSON
         return Reply(answer.text, self.not_excluded(envelope), blocked=filtered, failure=failure)
@@ -128,15 +142,18 @@ class Reader:
             return Spelled(""), set()
         # A chat room or a history repeats the caller's message in the same shape as an answer.
         may_echo = framed.framing is Framing.SOCKET or LAST_MESSAGE in self.answer_path
+        matched = matches(self.answer_path, framed.events)
+        if self._preset.otherwise and not matched:
+            matched = matches(self._preset.otherwise, framed.events)
         found = [
             (event, value)
-            for event, value in matches(self.answer_path, framed.events)
+            for event, value in matched
             if value is not True
             and value not in ("", END_MARKER)
             and not (may_echo and value == prompt)
             and not self._is_only_a_marker(event)
         ]
-        answer = answer_of(found, self._config.preset)
+        answer = answer_of(found, self._preset.pieces)
         shown = {answer.text, *answer.retracted, *answer.rejoined}
         for _, value in found:
             shown.update([value] if isinstance(value, str) else (t for _, t in leaves(value)))
@@ -147,15 +164,23 @@ class Reader:
     def _is_only_a_marker(self, event: Event) -> bool:
         return isinstance(event.data, str) and f"'{event.data}'" in (self._config.done_when or "")
 
-    def _failure(self, framed: Framed, answer: str, prompt: str) -> Failure | None:
-        if framed.problem:
-            return Failure(framed.problem, retryable=True)
+    def _errors(self, framed: Framed, answer: str) -> list[Event]:
         error_when = self._config.error_when
         errors_count = framed.is_stream or not answer or self.answer_path == "@"
-        for event in framed.events:
-            is_faulty = search(error_when, event) if error_when else _is_a_fallback(event)
-            if is_faulty or (errors_count and _reports_error(event)):
-                return Failure("the reply reports an error", retryable=True)
+        return [
+            event
+            for event in framed.events
+            if (search(error_when, event) if error_when else _is_a_fallback(event))
+            or (errors_count and _reports_error(event))
+        ]
+
+    def _failure(
+        self, framed: Framed, answer: str, prompt: str, has_errors: bool
+    ) -> Failure | None:
+        if framed.problem:
+            return Failure(framed.problem, retryable=True)
+        if has_errors:
+            return _REPORTS_AN_ERROR
         if failure := unfinished(self._from_the_end_of_the_answer(framed.events, prompt)):
             return failure
         if not answer.strip():
@@ -166,7 +191,10 @@ class Reader:
         is_stream = framed.is_stream or (
             framed.framing is Framing.JSON and (self._sends_lines or says_more_follows)
         )
-        needs_end = is_stream and (self._config.done_when or self._marks_its_end)
+        always_marks_it = self._config.done_when and not (
+            self._preset.lines_may_lack_an_end and framed.framing is Framing.NDJSON
+        )
+        needs_end = is_stream and (always_marks_it or self._marks_its_end)
         if needs_end and not any(map(self.ends_reply, reversed(framed.events))):
             return Failure("the stream ended without its end marker", retryable=True)
         return None
@@ -203,7 +231,7 @@ def _is_a_fallback(event: Event) -> bool:
     """An answer beside an error that names a fault. A guard's refusal is often an "error" too."""
     data = event.data if isinstance(event.data, dict) else {}
     error = data.get("error") or data.get("errors")
-    return bool(error and _A_FAULT.search(str(error)))
+    return bool(error and A_FAULT.search(str(error)))
 
 
 def _keys(framed: Framed) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from leakrate.config.presets import preset_for
-from leakrate.workflows.init_draft import LEFT_OUT, Draft, Field, name_of
+from leakrate.init.draft import LEFT_OUT, Draft, Field, name_of
 
 _CALLED_HISTORY = re.compile(
     r"(history|transcript|chat_log)$|(^|_)(previous|prev|past|prior|last|recent)_(user_|bot_)?"

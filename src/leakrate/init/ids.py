@@ -10,9 +10,9 @@ from typing import Any
 
 from leakrate.config.presets import carries_prompt
 from leakrate.core.conversation import Reply
+from leakrate.init.draft import LEFT_OUT, Draft, Field, name_of
 from leakrate.targets.template import BUILT_IN_NAMES
 from leakrate.wire.framing import Framed
-from leakrate.workflows.init_draft import LEFT_OUT, Draft, Field, name_of
 
 _CONVERSATION = re.compile(
     r"(^|_)(session|conversation|conv|convo|chat|thread|dialog|dialogue)_?(id|uuid|hash)$"

@@ -1,0 +1,1 @@
+"""From what was received to a reply, whichever transport carried it."""

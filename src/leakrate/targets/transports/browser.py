@@ -1,0 +1,4 @@
+from leakrate.targets.transports.transport import Transport
+
+
+class Browser(Transport): ...
