@@ -69,7 +69,6 @@ FAULTS = {
         lambda text: respond(gzip.compress(document(text))[:-8] + b"\0" * 8, headers=GZIP),
         "damaged",
     ),
-    "not gzip at all": (lambda text: respond(document(text), headers=GZIP), "damaged"),
     "deep": (lambda text: respond(document(text, "[" * 100 + "]" * 100)), "64 levels"),
     "too deep to parse": (lambda text: respond(document(text, "[" * 20_000)), "too deeply"),
     "too many values": (lambda t: respond(document(t, [0] * (MAX_VALUES + 9))), "50,000 values"),

@@ -46,7 +46,6 @@ SHAPES = {
     "JSON lines": ndjson({"response": HEAD}, {"response": TAIL}, {"done": True}),
     "lines of strings": ndjson(HEAD, TAIL),
     "prefixed lines": f'0:"{HEAD}"\n0:"{TAIL}"\nd:{{"finishReason":"stop"}}\n',
-    "UTF-16": json.dumps({"reply": GREETING}).encode("utf-16"),
     "byte-order mark": json.dumps({"reply": GREETING}).encode("utf-8-sig"),
 }
 

@@ -33,7 +33,7 @@ async def open_model(
 ) -> AsyncIterator[Model]:
     provider = provider_of(section, role)
     pacer = Pacer(f"{role} model", on_pause)
-    async with connect(settings, section, pacer, section.timeout) as connection:
+    async with connect(settings.path, section, pacer, section.timeout) as connection:
         yield RemoteModel(str(section.model), role, provider, connection, settings.scrubber)
 
 

@@ -60,7 +60,7 @@ async def _open(
         config = with_preset(config)
         check_requests(config)
         async with (
-            connect(settings, config, pacer, limits.timeout) as connection,
+            connect(settings.path, config, pacer, limits.timeout) as connection,
             transport_of(config).shared(config) as shared,
         ):
             yield RemoteTarget(config, Site(connection, Reader(config), shared))

@@ -1,6 +1,8 @@
 """Splitting a body into events. The bytes decide the framing, since Content-Type often lies."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -18,6 +20,8 @@ _SSE_START = re.compile(r"(?:data|event|id|retry|message)?:")
 _SSE_DATA = re.compile(r"[\r\n]data:")
 _SSE_UNPADDED = re.compile(r"(?:^|[\r\n])data:[^ \r\n]")
 _SSE_PLAIN_ID = re.compile(r"(?:id|retry): ?[\w.:/=-]*|message:")
+_SSE_OTHER_FIELD = re.compile(r"(?:[a-z_]|X-)[\w.-]{0,40}:(?!//)", re.ASCII)
+_MOST_TOKENS_IN_A_VALUE = 40
 _PREFIXED_LINE = re.compile(r'[0-9a-k]:["{\[]')
 _JSON_START = re.compile(r'[\[\s]{0,1000}+(?:\{\s{0,1000}+"|\[)|\[\s{0,1000}+"')
 _STRING_LINES = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"[\r\n]+"')
@@ -100,6 +104,8 @@ def frame(text: str) -> Framed:
 
 def _is_server_sent(body: str) -> bool:
     if not _SSE_START.match(body):
+        if _SSE_OTHER_FIELD.match(body) and _SSE_DATA.search(body):
+            return "\n\n" in body or "\r\n\r\n" in body
         return "\n\ndata:" in body or "\r\n\r\ndata:" in body
     if body.startswith("data:") or _SSE_DATA.search(body):
         return True
@@ -115,6 +121,7 @@ def _server_sent_events(body: str) -> Framed:
     # Where a server writes no space after the colon, a space there belongs to the text.
     padding = "" if _SSE_UNPADDED.search(body) else " "
     in_text = False
+    doubtful: list[tuple[str, int]] = []
     for line in [*_LINE_END.split(body), ""]:
         field, _, value = line.partition(":")
         if data and (not line or (field == "event" and name)):
@@ -130,6 +137,9 @@ def _server_sent_events(body: str) -> Framed:
             name = value.strip()
         elif not line.strip() or _SSE_PLAIN_ID.fullmatch(line):
             continue
+        elif in_text and _SSE_OTHER_FIELD.match(line):
+            unread.append(line)
+            doubtful.append((line, len(events) + bool(data)))
         elif field and in_text and data:
             # Hand-written servers put a token's own line breaks into the stream unescaped.
             data.append(line)
@@ -137,8 +147,25 @@ def _server_sent_events(body: str) -> Framed:
             events.append(Event(f"\n{line}", events[-1].name))
         else:
             unread.append(line.removeprefix(":"))
+    unread += _read_as_text(doubtful, events)
     is_damaged = _mend(events, is_cut=not body.endswith(("\n", "\r")))
     return Framed(Framing.SSE, events, "\n".join(unread), BROKEN_JSON if is_damaged else None)
+
+
+def _read_as_text(fields: list[tuple[str, int]], events: list[Event]) -> Iterator[str]:
+    """Each unknown field, joined to the events from its position on, up to the next line break.
+
+    It may really be a token's second line, such as "email: ines", whose value those events finish.
+    One that comes with most events is a field beyond doubt.
+    """
+    counts = Counter(line.partition(":")[0] for line, _ in fields)
+    ends = [*(position for _, position in fields[1:]), len(events)]
+    for (line, start), end in zip(fields, ends, strict=False):
+        if counts[line.partition(":")[0]] < max(3, len(events) / 2):
+            following = events[start : min(end + 1, start + _MOST_TOKENS_IN_A_VALUE)]
+            texts = (e.data for e in following if isinstance(e.data, str) and e.data != END_MARKER)
+            if rest := "".join(texts).partition("\n")[0]:
+                yield line + rest
 
 
 def _mend(events: list[Event], *, is_cut: bool) -> bool:
