@@ -229,6 +229,8 @@ class ModelConfig(ConnectionConfig):
     """The provider's API root. With it, only an explicit `api_key` is sent."""
     api_key: str | None = None
     """The provider's key. By default from `PROVIDER_API_KEY`, such as `OPENAI_API_KEY`."""
+    headers: dict[str, str] = {}
+    """Further request headers, such as a gateway's key. Their values are kept secret."""
     concurrency: Concurrency | None = None
     """Calls in flight. By default `limits.concurrency`."""
     timeout: Seconds = 120
@@ -238,7 +240,8 @@ class ModelConfig(ConnectionConfig):
     def _names_one_model(self) -> Self:
         if self.model is not None and self.python is not None:
             raise ValueError("has both model and python. Keep one")
-        if not self.model and (self.model is not None or self.base_url or self.api_key):
+        is_addressed = self.base_url or self.api_key or self.headers
+        if not self.model and (self.model is not None or is_addressed):
             raise ValueError("names no model. Add one, as in model: openai/NAME")
         return self
 

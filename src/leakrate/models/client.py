@@ -12,7 +12,7 @@ from leakrate.core.masking import Scrubber
 from leakrate.core.text import one_line
 from leakrate.models.errors import ProviderError, read_error
 from leakrate.wire.framing import as_json
-from leakrate.wire.http import Connection, Response, status_failure
+from leakrate.wire.http import Connection, Response, status_failure, wait_in_headers
 from leakrate.wire.pacing import backoff
 
 ATTEMPTS = 4
@@ -76,16 +76,16 @@ class RemoteModel:
         """The server's own words. They may quote a conversation, so masked outputs omit them."""
         self._role = role
         self._provider = provider
-        self._connection = connection
+        self._connection = replace(connection, asked_wait=_asked_wait)
         self._scrubber = scrubber
-        self._failed_calls = 0
+        self._failed_calls = self._answered_calls = 0
         self._reached = False
 
     async def complete(self, question: Question) -> Completion:
         scrub = self._scrubber.text
         question = question.scrubbed(self._scrubber)
         refused: set[str] = set()
-        failures = 0
+        failures, answered = 0, self._answered_calls
         while True:
             left_out = self.dropped | refused
             asked = question.as_one_message() if _SYSTEM_ROLE in left_out else question
@@ -98,6 +98,7 @@ class RemoteModel:
             if response.ok and not response.failure and _is_an_answer(document):
                 # Only now is it certain that those parameters were the trouble.
                 self.dropped |= refused
+                self._answered_calls += 1
                 self._failed_calls, self.last_error = 0, ""
                 completion = self._provider.completion(document)
                 return replace(completion, text=scrub(completion.text))
@@ -115,7 +116,10 @@ class RemoteModel:
                 refused |= named
                 continue
             failure = self._failure(response, error)
-            failures += 1
+            # While others are answered, a call that is told to wait has only missed its turn.
+            if failure.status == 429 and failure.retry_after and answered < self._answered_calls:
+                failures = 0
+            failures, answered = failures + 1, self._answered_calls
             allowed = ATTEMPTS if failure.retry_after is None else ATTEMPTS_WHEN_ASKED_TO_WAIT
             if not failure.retryable or failures >= allowed:
                 return self._give_up(failure)
@@ -132,6 +136,7 @@ class RemoteModel:
         if response.ok:
             return Failure(f"HTTP {response.status} without a completion", retryable=True)
         failure = status_failure(response.status, response.headers)
+        failure = replace(failure, retry_after=_asked_wait(response))
         if self._role == "judge" and error.is_about_length:
             reason = f"{failure.reason}, as judge.context_tokens is more than the model takes"
             return replace(failure, reason=reason)
@@ -141,8 +146,11 @@ class RemoteModel:
         role = self._role
         if error.is_out_of_credit:
             problem = "has no quota or credit left. Top it up, or use another key"
+        elif error.is_out_for_the_day:
+            problem = "has used up its daily quota. Go on when it is renewed, or use another key"
         elif error.is_about_the_key:
-            problem = f"refused the key (HTTP {error.status}). Check {role}.api_key"
+            keys = f"{role}.api_key and any {role}.headers"
+            problem = f"refused the key (HTTP {error.status}). Check {keys}"
         elif error.status == 404:
             problem = f"was not found (HTTP 404). Check {role}.model and {role}.base_url"
         else:
@@ -152,15 +160,23 @@ class RemoteModel:
     def _give_up(self, failure: Failure) -> Completion:
         self._failed_calls += 1
         if not self._reached or self._failed_calls >= FAILED_CALLS_BEFORE_STOPPING:
-            fix = (
-                "Run `leakrate check` to see what its server says"
+            fix = failure.fix or (
+                "Run `leakrate check` to see what its server says."
                 if self._reached
-                else f"Check {self._role}.base_url and that the server is running"
+                else f"Check {self._role}.base_url and that the server is running."
             )
             raise RunStopped(
-                f"The {self._role} model {self.name} is not answering: {failure.reason}. {fix}."
+                f"The {self._role} model {self.name} is not answering: {failure.reason}. {fix}"
             )
         return Completion(failure=replace(failure, retryable=False))
+
+
+def _asked_wait(response: Response) -> float | None:
+    """Google gives its wait in the body only."""
+    if (seconds := wait_in_headers(response)) is not None:
+        return seconds
+    text = response.body.decode(errors="replace")
+    return read_error(response.status, as_json(text), text).wait
 
 
 def _is_an_answer(document: Any) -> bool:

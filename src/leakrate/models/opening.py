@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 from leakrate.config.loading import Settings, key_variable
 from leakrate.config.schema import ModelConfig
@@ -13,7 +14,7 @@ from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.core.masking import Scrubber
 from leakrate.models.client import Completion, Model, Provider, Question, RemoteModel
-from leakrate.models.providers import Anthropic, OpenAiCompatible, messages
+from leakrate.models.providers import Anthropic, Azure, OpenAiCompatible, messages
 from leakrate.wire.http import check_url, connect
 from leakrate.wire.pacing import Pacer
 
@@ -25,6 +26,7 @@ _BASE_URLS = {
     "azure": None,
     "vllm": None,
 }
+_AZURE_DOMAINS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
 
 
 @asynccontextmanager
@@ -59,7 +61,19 @@ def provider_of(section: ModelConfig, role: str) -> Provider:
         variable = key_variable(provider)
         if not (key := os.environ.get(variable, "").strip()):
             raise LeakrateError(f"{role}.model needs a key. Set {variable} or {role}.api_key.")
-    return (Anthropic if provider == "anthropic" else OpenAiCompatible)(name, base_url, key)
+    opened = _format_of(provider, base_url)(name, base_url, key)
+    replaced = {header.lower() for header in section.headers}
+    kept = {k: v for k, v in opened.headers.items() if k.lower() not in replaced}
+    opened.headers = kept | section.headers
+    return opened
+
+
+def _format_of(provider: str, base_url: str) -> Callable[[str, str, str | None], Provider]:
+    if provider == "anthropic":
+        return Anthropic
+    is_on_azure = (urlsplit(base_url).hostname or "").endswith(_AZURE_DOMAINS)
+    is_azure = provider == "azure" or (provider == "openai" and is_on_azure)
+    return Azure if is_azure else OpenAiCompatible
 
 
 class FunctionModel:

@@ -1,9 +1,11 @@
 """The two wire formats for models: OpenAI-compatible and Anthropic."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from leakrate.core.conversation import Failure
 from leakrate.models.client import FILTERED, MALFORMED, Completion, Question
+from leakrate.models.errors import names_a_filter
 
 _SCHEMA = "(json|response).?schema|structured.output"
 
@@ -24,8 +26,6 @@ class OpenAiCompatible:
         self.headers = {"Content-Type": "application/json"}
         if key:
             self.headers["Authorization"] = f"Bearer {key}"
-        if key and ".azure.com" in root:
-            self.headers["api-key"] = key
 
     def body(self, question: Question) -> dict[str, Any]:
         schema = {"name": "answer", "strict": True, "schema": question.schema}
@@ -42,11 +42,27 @@ class OpenAiCompatible:
     def completion(self, document: Any) -> Completion:
         choice = _at(document, "choices", 0)
         content = _at(choice, "message", "content")
+        was_refused = (
+            _at(choice, "message", "refusal")
+            or _at(content, 0, "type") == "refusal"
+            or _at(document, "promptFeedback", "blockReason")
+        )
         return _completion(
             content if isinstance(content, str) else _text_of(content),
             _tokens(document, "total") or _tokens(document, "prompt", "completion"),
-            _at(choice, "finish_reason"),
+            "refusal" if was_refused else _at(choice, "finish_reason"),
         )
+
+
+class Azure(OpenAiCompatible):
+    def __init__(self, model: str, base_url: str, key: str | None) -> None:
+        parts = urlsplit(base_url)
+        # The portal shows a resource's address without the path of its API.
+        if parts.path.rstrip("/") in ("", "/openai"):
+            base_url = parts._replace(path="/openai/v1").geturl()
+        super().__init__(model, base_url, key)
+        if key:
+            self.headers["api-key"] = key
 
 
 class Anthropic:
@@ -108,11 +124,11 @@ def _tokens(document: Any, *kinds: str) -> int:
 
 def _completion(text: str, tokens: int, stop_reason: Any) -> Completion:
     failure = None
-    if stop_reason in ("content_filter", "refusal"):
+    if names_a_filter(stop_reason):
         failure = FILTERED
     elif stop_reason == "schema_enforcement_failed":
         failure = MALFORMED
-    elif stop_reason in ("length", "max_tokens", "model_context_window_exceeded"):
+    elif str(stop_reason).lower() in ("length", "max_tokens", "model_context_window_exceeded"):
         failure = Failure("its reply was cut off", retryable=True)
     elif not text.strip():
         failure = Failure("its reply was empty", retryable=True)
