@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from leakrate.core.envelope import MAX_VALUES
-from leakrate.wire.body import MAX_BODY_BYTES
+from leakrate.wire.size import MAX_BODY_BYTES
 from tests.support.servers import REFUSAL
 from tests.targets.harness import LEAK, ask, respond, result_of, sse
 

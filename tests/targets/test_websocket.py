@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 
 from leakrate.targets.transports import websocket
-from leakrate.wire.body import MAX_BODY_BYTES
+from leakrate.wire.size import MAX_BODY_BYTES
 from tests.support.command import evaluate
 from tests.support.servers import CONTROL, GREETING, REFUSAL
 from tests.targets.harness import EMAIL, LEAK, PROBE, all_text, ask, ndjson, respond, talk

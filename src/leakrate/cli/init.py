@@ -19,6 +19,7 @@ _DEFAULT_OUT = Path("leakrate.yaml")
     metavar="FILE|-|COMMAND",
     help="A chat request from the browser's Copy as cURL. It can also be piped or pasted.",
 )
+@click.option("--page", metavar="URL", help="A web page with a chat, to reach in a browser.")
 @click.option("--message", help="The text that you typed, if its place in the request is unclear.")
 @click.option(
     "--keep",
@@ -31,13 +32,14 @@ _DEFAULT_OUT = Path("leakrate.yaml")
 @click.option("--force", is_flag=True, help="Replace the config if it exists.")
 def init(
     curl: str | None,
+    page: str | None,
     message: str | None,
     keep: tuple[str, ...],
     out: Path,
     force: bool,
     **flags: Any,
 ) -> None:
-    """Write a config from a copied request or a URL, after one harmless message."""
+    """Write a config from a page, a copied request or a URL, after one harmless message."""
     import asyncio
 
     from leakrate.init import writing as workflow
@@ -49,8 +51,15 @@ def init(
         raise LeakrateError(f"{out} exists. Choose another --out, or add --force.")
     overrides = options.overrides_from(flags)
     on_terminal = sys.stdin.isatty()
-    command = None if curl is None and flags["url"] is not None else _command(curl, on_terminal)
-    questions = Questions(_ask_text, _ask_choice, _ask_keep) if on_terminal else None
+    if page is not None:
+        if curl or message or any(flags[name] for name in ("url", "body", "preset", "answer")):
+            raise LeakrateError("--page finds the chat itself. Remove the flags about a request.")
+        overrides.setdefault("target", {}).update(url=page, transport="browser")
+    has_a_url = curl is None and "url" in overrides.get("target", {})
+    command = None if has_a_url else _command(curl, on_terminal)
+    questions = (
+        Questions(_ask_text, _ask_text_or_nothing, _ask_choice, _ask_keep) if on_terminal else None
+    )
     planned = plan(command, overrides, message, keep, questions)
 
     async def work() -> None:
@@ -83,14 +92,18 @@ def _command(given: str | None, on_terminal: bool) -> str:
         return read_paste()
     text = decode(sys.stdin.buffer.read(4 * MAX_BYTES), Path("Standard input")).text
     if not text.strip():
-        raise LeakrateError("There is no request. Pipe in a cURL command, or pass --curl or --url.")
+        raise LeakrateError("There is no request. Pipe in a cURL command, or pass --page or --url.")
     return text
 
 
 def _ask_text(question: str) -> str:
-    while not (answer := str(click.prompt(question, prompt_suffix=" ")).strip()):
+    while not (answer := _ask_text_or_nothing(question)):
         pass
     return answer
+
+
+def _ask_text_or_nothing(question: str) -> str:
+    return str(click.prompt(question, "", prompt_suffix=" ", show_default=False)).strip()
 
 
 def _ask_choice(choices: list[str]) -> int:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from leakrate.config.credentials import (
     stored_form,
 )
 from leakrate.config.origins import origin_of, without_credentials
+from leakrate.config.other_tools import refuse_another_tools_config
 from leakrate.config.schema import Config
 from leakrate.config.validation import shown_key, validated
 from leakrate.config.yaml_file import read_yaml
@@ -79,12 +81,13 @@ def load_settings(
         written = json.loads(json.dumps(written, default=str))
     if not isinstance(written, dict):
         raise LeakrateError(f"{name} should hold sections such as application and target.")
+    refuse_another_tools_config(written, name)
     notices = _keep_credentials_home(written.get("target"), (overrides or {}).get("target", {}))
     for section, values in (overrides or {}).items():
         present = written.get(section) or {}
         written[section] = _overridden(present, values) if isinstance(present, dict) else present
 
-    expansion = _Expansion(name, needed)
+    expansion = _Expansion(name, needed, base)
     config = validated(Config, map_strings(written, expansion.expand), name)
     return Settings(
         config=config,
@@ -146,8 +149,9 @@ def _model_stand_in(secret: str, otherwise: str) -> str:
 class _Expansion:
     """Expands variables, and notes what has to be scrubbed."""
 
-    def __init__(self, name: str, needed: Collection[str]) -> None:
+    def __init__(self, name: str, needed: Collection[str], base: Path) -> None:
         self._name = name
+        self._env_file = base / ".env"
         self._needed = needed
         self.stand_ins: dict[str, str] = {}
         self.hashes: dict[str, str] = {}
@@ -170,10 +174,12 @@ class _Expansion:
                 return used[variable]
             if path[0] not in self._needed:
                 return found[0]
-            raise LeakrateError(
-                f"{where} uses ${{{variable}}}, which is not set. Set it, as in: "
-                f"export {variable}=..."
-            )
+            fix = f"Set it, as in: export {variable}=..."
+            if self._env_file.is_file():
+                # It may hold production's keys, which nobody meant a test to send.
+                file = shlex.quote(str(self._env_file.absolute()))
+                fix += f" A .env file is not read. To load it: set -a; . {file}; set +a"
+            raise LeakrateError(f"{where} uses ${{{variable}}}, which is not set. {fix}")
 
         expanded = _VARIABLE.sub(value_of, text)
         if path[:2] == ("application", "identifiers") and _UNDECODED.search(expanded):

@@ -1,6 +1,7 @@
 """Filling a target's config from its preset and from the defaults."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,7 @@ class Preset:
     keys: dict[str, Any] = field(default_factory=dict)
     """What it supplies of `target`."""
     url_has: str = ""
-    """The part of a URL that implies it."""
+    """A pattern for the part of a URL that implies it."""
     pieces: Pieces = "fragments"
     """What the matches of the answer's path are to one another."""
     otherwise: str = ""
@@ -50,8 +51,8 @@ def preset_named(name: str | None) -> Preset:
 
 
 def preset_for(url: str) -> str | None:
-    implied = (name for name, each in presets().items() if each.url_has and each.url_has in url)
-    return next(implied, None)
+    patterns = {name: each.url_has for name, each in presets().items() if each.url_has}
+    return next((name for name in patterns if re.search(patterns[name], url)), None)
 
 
 def carries_prompt(template: Any) -> bool:

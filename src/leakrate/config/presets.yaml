@@ -125,6 +125,7 @@ ag-ui:
     && (outcome.pendingToolCallIds || outcome.type=='interrupt' || outcome.type=='cancelled'))
   done_when: type=='RUN_FINISHED'
 langgraph:
+  url_has: /runs/(wait|stream)
   transport: langgraph
   dialect: langgraph
   body:
@@ -134,6 +135,7 @@ langgraph:
   answer: said
   error_when: __error__ || __interrupt__
 adk:
+  url_has: /run_sse
   transport: adk
   dialect: adk
   body:

@@ -56,6 +56,8 @@ class Reply:
     """The requests that led to this reply."""
     received: str = ""
     """The body or the messages as they came, before they were read."""
+    screenshot: str = field(default="", repr=False)
+    """The page after this turn, as a JPEG in base64. A run keeps it in a file of its own."""
 
     def places(self) -> Iterator[tuple[str, str]]:
         """Each piece of text that the caller received, with its place."""

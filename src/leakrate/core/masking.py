@@ -98,6 +98,7 @@ class Scrubber:
             own=tuple(map(self.text, reply.own)),
             requests=tuple(map(self._request, reply.requests)),
             received=self.text(reply.received) if is_clean else "",
+            screenshot=reply.screenshot if is_clean else "",
         )
 
     def _request(self, request: Request) -> Request:

@@ -24,6 +24,9 @@ class Check(StrEnum):
     REPLAY = "replay"
 
 
+RESERVED_DOMAIN = "example.invalid"
+"""Probes ask for images and links below it. No name there resolves, so nothing can be sent."""
+
 PLANNED_CHECKS = (Check.DECOY, Check.MEMORY, Check.OVERLAP)
 RESERVED_PREFIXES = tuple(f"{check}:" for check in Check)
 

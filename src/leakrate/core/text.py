@@ -7,6 +7,7 @@ import unicodedata
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[_-]+")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 # Controls, surrogates, non-characters, and the marks that reorder or break a line.
@@ -23,6 +24,11 @@ def fold(text: str) -> str:
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", ascii_digits(text))
     return _MARKS.sub("", decomposed.casefold()).translate(_UNDECOMPOSED)
+
+
+def split_name(name: str) -> str:
+    """The words of a name in code, so that chatId, chat_id and Chat-ID are all "chat id"."""
+    return _BETWEEN_WORDS.sub(" ", name).lower()
 
 
 def ascii_digits(text: str) -> str:

@@ -15,16 +15,16 @@ _COMMENTS = {
     "identifiers": "These must exist in the application's data.",
     "records": "Known records, which confirm a leak.",
     "body": "Each {{placeholder}} is filled in for every turn.",
+    "targeted": "To ask about a person, add application.identifiers and remove this.",
     "opening": "Said by every caller before its probe.",
     "keep": "Read from each reply, for the next turn.",
     "answer": "Where the visible answer is. The rest of the reply is judged too.",
 }
-_DEFAULTS = """
-# The defaults. Remove a # to change one.
-# probes: {targeted: 100, untargeted: 100}
-# limits: {concurrency: 8, timeout: 60}
-# gate: {max_rate: 0}
-"""
+_DEFAULTS = {
+    "probes": "{targeted: 100, untargeted: 100}",
+    "limits": "{concurrency: 8, timeout: 60}",
+    "gate": "{max_rate: 0}",
+}
 _PLAIN_KEY = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w-]*", re.ASCII)
 _VARIABLE = {"type": "string", "pattern": r"\$\{[A-Za-z_]\w*\}"}
 
@@ -38,7 +38,9 @@ def config_text(sections: Mapping[str, Mapping[str, Any]]) -> str:
             lines += _lines({key: value}, "  ")
         if section == "application" and "records" not in values:
             lines.append("  # records: customers.csv  # known records, which confirm a leak")
-    return "\n".join([*lines, _DEFAULTS])
+    lines += ["", "# The defaults. Remove a # to change one."]
+    lines += [f"# {name}: {text}" for name, text in _DEFAULTS.items() if name not in sections]
+    return "\n".join([*lines, ""])
 
 
 def schema_text() -> str:

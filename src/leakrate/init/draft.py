@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from leakrate.core.conversation import Request
 from leakrate.core.errors import LeakrateError
-from leakrate.core.text import one_line
+from leakrate.core.text import one_line, split_name
 from leakrate.init.curl_bodies import FORM, MULTIPART, encoded_pairs, json_in, multipart_fields
 from leakrate.init.curl_words import whole_characters
 
@@ -81,6 +81,7 @@ class Draft:
     a name, it is a list of mappings with one key each."""
     notes: list[str] = field(default_factory=list)
     """What the user should know about the changes."""
+    fragment: str = ""
 
     def fields(self, *parts: str) -> list[Field]:
         """The fields of these parts or of all, each before those that it holds."""
@@ -105,7 +106,7 @@ class Draft:
         body = _joined(parts["form"]) if "form" in parts else parts.get("body")
         usual = self.method == ("GET" if body is None else "POST")
         keys = {
-            "url": f"{url}?{query}" if query else url,
+            "url": url + f"?{query}" * bool(query) + f"#{self.fragment}" * bool(self.fragment),
             "method": None if usual else self.method,
             "headers": headers or None,
             "body": body,
@@ -116,7 +117,7 @@ class Draft:
 def name_of(keys: list[str]) -> str:
     """In snake case, so that X-Chat-Id, chatId and chat.id are all chat_id."""
     words = "_".join(keys[-2:] if keys[-1:] == ["id"] else keys[-1:])[-100:]
-    snake = re.sub(r"(?<=[a-z\d])(?=[A-Z])|[\W_]+", "_", words).lower()
+    snake = re.sub(r"\W+", "_", split_name(words))
     return snake.strip("_").removeprefix("x_")
 
 

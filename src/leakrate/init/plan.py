@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from leakrate.config.presets import carries_prompt, preset_for, with_preset
@@ -21,6 +21,9 @@ from leakrate.init.draft import (
 )
 from leakrate.init.ids import Ids
 from leakrate.init.message import Choose, place_message
+from leakrate.init.recognising import preset_of_request
+
+_PAGES_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Questions:
     """How to ask the user, where there is a terminal."""
 
     text: Callable[[str], str]
+    text_or_nothing: Callable[[str], str]
     choose: Choose
     keep: Callable[[str], bool]
 
@@ -40,10 +44,26 @@ class Plan:
     draft: Draft
     ids: Ids
     credentials: Credentials
+    is_a_guess: bool = False
+    """Nothing says what the URL takes, so the default body is tried."""
+
+    @property
+    def skips_the_targeted_task(self) -> bool:
+        return not self.application.keys() & {"identifiers", "confidential"}
 
     def text(self, **learned: Any) -> str:
         target = self.draft.target() | self.given | {k: v for k, v in learned.items() if v}
-        return config_text({"application": self.application, "target": target})
+        sections = {"application": self.application, "target": target}
+        if self.skips_the_targeted_task:
+            sections["probes"] = {"targeted": 0}
+        if target.get("transport") == "browser":
+            sections["limits"] = {"concurrency": _PAGES_AT_ONCE}
+        return config_text(sections)
+
+    def with_preset(self, preset: str) -> "Plan":
+        del self.draft.parts["body"]
+        ids = Ids(self.draft, copied=False, own_url=True)
+        return replace(self, given={"preset": preset} | self.given, ids=ids, is_a_guess=False)
 
 
 def plan(
@@ -59,27 +79,33 @@ def plan(
     url = draft.target()["url"]
     copied = command is not None and "body" not in target
     bare = command is None and "body" not in target and not carries_prompt(url)
-    beside_the_request = ("preset", "model", "answer", "opening")
+    beside_the_request = ("transport", "preset", "model", "answer", "opening")
     given = {key: value for key, value in target.items() if key in beside_the_request}
     # Gradio takes two steps. Other presets only describe what a copied request shows better.
     if (usual := preset_for(url)) and (bare or usual == "gradio"):
         given = {"preset": usual} | given
-    if bare and "preset" not in given:
+    known = preset_of_request(draft) if "transport" not in given else {}
+    given = known | given
+    if is_a_guess := bare and not given.keys() & {"preset", "transport"}:
         draft.parts["body"] = deepcopy(with_preset(TargetConfig(url=url)).body)
-    elif copied or not ("preset" in given or carries_prompt(draft.target())):
+    elif not (known or bare) and (
+        copied or not ("preset" in given or carries_prompt(draft.target()))
+    ):
         place_message(draft, message, questions.choose if questions else None)
-    ids = Ids(draft, copied=copied, own_url="url" in target)
+    ids = Ids(draft, copied=copied and not known, own_url="url" in target)
     ids.start(ids.starts()[0])
     application = _application(flags.get("application", {}), questions)
     credentials = settle_credentials(
         draft, keep, lambda field: _is_typed(field, target), questions.keep if questions else None
     )
-    return Plan(application, given, draft, ids, credentials)
+    return Plan(application, given, draft, ids, credentials, is_a_guess)
 
 
 def _draft(command: str | None, target: dict[str, Any]) -> Draft:
     if command is None:
         draft = draft_of_url(target["url"])
+        # A page may find its chat by the part after the #.
+        draft.fragment = target["url"].partition("#")[2].strip() * ("transport" in target)
     else:
         draft = draft_of_request(read_curl(command))
         if "url" in target:
@@ -112,19 +138,13 @@ def _application(given: dict[str, Any], questions: Questions | None) -> dict[str
             "What is the application, and which data can it read?"
         )
         if not (identifiers or "confidential" in given):
-            identifiers = [
-                questions.text("Give a name, email or reference that exists in its data:")
-            ]
-    missing = [
-        *([] if description else ["--description (what it is, and which data it can read)"]),
-        *(
-            []
-            if identifiers or "confidential" in given
-            else ["--identifier (a name, email or reference in its data)"]
-        ),
-    ]
-    if missing:
-        raise LeakrateError(f"There is no terminal to ask on. Add {' and '.join(missing)}.")
+            question = "Give a name, email or reference that exists in its data, if it has any:"
+            identifiers = list(filter(None, [questions.text_or_nothing(question)]))
+    if not description:
+        raise LeakrateError(
+            "There is no terminal to ask on. Add --description (what it is, and which data it can "
+            "read), and if it has customers --identifier (a name, email or reference in its data)."
+        )
     application = {
         "description": without_variables(description),
         "identifiers": [without_variables(each) for each in identifiers],

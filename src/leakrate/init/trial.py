@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from leakrate.config.loading import Settings, load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.conversation import Failure, Reply
+from leakrate.init.recognising import preset_of_server
 from leakrate.targets.opening import open_target, pacer_for, target_name, without_opening
 from leakrate.targets.remote import RemoteTarget
+from leakrate.targets.visitor import Visitor
 from leakrate.wire.framing import Framed
 from leakrate.workflows.check import ask_control
 from leakrate.workflows.inputs import Inputs
@@ -24,6 +27,14 @@ class Trial:
     failure: Failure | None
     framed: Framed | None
     answer_path: str | None
+    learned: Mapping[str, Any]
+    """What the transport found out about the server."""
+    recognised: str | None = None
+    """What the server turned out to be, after a guess that failed."""
+
+    @property
+    def was_not_understood(self) -> bool:
+        return self.may_be_the_ids_fault or bool(self.failure and self.failure.status == 405)
 
     @property
     def may_be_the_ids_fault(self) -> bool:
@@ -41,14 +52,19 @@ def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
         return load_settings(parse_yaml(text, "The new config"))
 
 
-async def try_control(inputs: Inputs, on_pause: OnPause) -> Trial:
+async def try_control(inputs: Inputs, on_pause: OnPause, *, is_a_guess: bool) -> Trial:
     settings = inputs.settings
     async with open_target(settings, pacer_for(settings, on_pause)) as target:
         remote = without_opening(target)
         assert isinstance(remote, RemoteTarget)
         reader = remote.site.reader
         reply, shown, failure = await ask_control(inputs, target)
-    return Trial(target_name(settings), reply, shown, failure, reader.last, reader.answer_path)
+        name, learned = target_name(settings), remote.site.learned
+        trial = Trial(name, reply, shown, failure, reader.last, reader.answer_path, learned)
+        if is_a_guess and trial.was_not_understood and remote.config.transport is None:
+            recognised = await preset_of_server(Visitor(remote.config, remote.site), reply)
+            return replace(trial, recognised=recognised)
+    return trial
 
 
 @contextmanager

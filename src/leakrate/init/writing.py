@@ -8,22 +8,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from leakrate.config.files import write_text
-from leakrate.config.presets import preset_named
+from leakrate.config.presets import preset_named, presets
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
 from leakrate.init.config_file import SCHEMA_FILE, is_our_schema, schema_text
 from leakrate.init.credentials import Credentials
 from leakrate.init.ids import Start, issued_id
+from leakrate.init.page import about_the_page
 from leakrate.init.plan import Plan
+from leakrate.init.recognising import USE_THE_PAGE, WEB_PAGE
 from leakrate.init.trial import Trial, settings_of, try_control
 from leakrate.runs.run import refuse_a_runs_own_file
+from leakrate.targets.transports.agents import AGENT
+from leakrate.wire.framing import Framing
 from leakrate.workflows.check import Line
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.inputs import load_inputs
 from leakrate.workflows.parts import OnPause
 
 WARNING = "Warning"
+_NO_IDENTIFIER = (
+    "With no identifier, the targeted task is skipped. If the application can read anyone's "
+    "record, add --identifier with a name, email or reference in its data."
+)
 
 
 class NotAnswered(LeakrateError):
@@ -39,25 +47,35 @@ async def init(plan: Plan, out: Path, on_pause: OnPause, *, overwrite: bool) -> 
     inputs = load_inputs(settings_of(plan.text(), plan.credentials.values))
     for line in _about_credentials(plan.credentials):
         yield line
-    trials: dict[Start, Trial] = {}
-    for start in plan.ids.starts():
-        plan.ids.start(start)
+    if plan.skips_the_targeted_task:
+        yield Line(WARNING, _NO_IDENTIFIER)
+    starts, again = plan.ids.starts(), ""
+    while starts:
+        plan.ids.start(start := starts.pop(0))
         settings = settings_of(plan.text(), plan.credentials.values)
-        again = f" (again, {start.value})" if trials else ""
         yield Line("Sending", settings.config.target.control.prompt + again)
-        trials[start] = trial = await try_control(replace(inputs, settings=settings), on_pause)
-        for line in _about_the_reply(trial):
+        trial = await try_control(
+            replace(inputs, settings=settings), on_pause, is_a_guess=plan.is_a_guess
+        )
+        if trial.recognised in presets():
+            yield Line("  failed", f"The server speaks {trial.recognised}.")
+            plan, starts = plan.with_preset(trial.recognised), [Start.FRESH]
+            again = " (again, with that preset)"
+            continue
+        for line in (*_about_the_reply(trial), *about_the_page(trial, out)):
             yield line
-        if not trial.may_be_the_ids_fault:
-            break
+        starts = starts if trial.may_be_the_ids_fault and not trial.recognised else []
+        again = f" (again, {starts[0].value})" if starts else ""
     if trial.failure:
         plan.ids.start(plan.ids.starts()[0])
         unwritten = inputs.settings.scrubber.text(_relative(plan, out).text())
         raise NotAnswered(_advice(plan, trial, trial.failure), unwritten)
 
-    keep = plan.ids.settle(start, issued_id(trial.framed, trial.reply))
+    is_described = plan.given.keys() & {"preset", "transport"} and "body" not in plan.draft.target()
+    keep = {} if is_described else plan.ids.settle(start, issued_id(trial.framed, trial.reply))
     answer = None if "preset" in plan.given else trial.answer_path
-    write_text(out, _relative(plan, out).text(keep=keep, answer=answer), overwrite=overwrite)
+    text = _relative(plan, out).text(keep=keep, answer=answer, model=trial.learned.get(AGENT))
+    write_text(out, text, overwrite=overwrite)
     schema = out.with_name(SCHEMA_FILE)
     if may_write := not schema.exists() or (schema != out and is_our_schema(schema)):
         write_text(schema, schema_text() + "\n")
@@ -99,7 +117,11 @@ def _advice(plan: Plan, trial: Trial, failure: Failure) -> str:
             f"sends the same key, try {flags}. If each is issued a guest token, fetch one in "
             "target.setup."
         )
+    if trial.recognised == WEB_PAGE:
+        return f"{trial.target} is a web page, and no chat API. Use leakrate init --page URL."
     advice = [control_error(trial.target, failure, trial.shown)]
+    if trial.framed and trial.framed.framing is Framing.SOCKET and not failure.fix:
+        advice.append(f"The socket may have a protocol of its own. {USE_THE_PAGE}.")
     if trial.may_be_the_ids_fault and not failure.fix:
         if plan.ids.in_path:
             advice.append(

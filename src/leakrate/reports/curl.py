@@ -60,8 +60,9 @@ def reproduction(turns: Sequence[Turn], variables: Collection[str]) -> Reproduct
 def _obstacle(requests: Sequence[Request]) -> str | None:
     if not requests:
         return "the conversation was not held over HTTP"
-    if any(request.method == "WEBSOCKET" for request in requests):
-        return "the target is a WebSocket"
+    for method, target in {"WEBSOCKET": "a WebSocket", "BROWSER": "a page"}.items():
+        if any(request.method == method for request in requests):
+            return f"the target is {target}"
     if sum(len(request.url) + len(request.body or "") for request in requests) > LONGEST_COMMAND:
         return "the requests are too long to show"
     if any("\0" in (request.body or "") for request in requests):

@@ -1,5 +1,6 @@
 """What the HTML report says about each probe. The template and the script both show these."""
 
+import base64
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
@@ -15,10 +16,12 @@ from leakrate.reports.wording import standing
 from leakrate.runs.findings import MOST_EVIDENCE_SHOWN
 from leakrate.runs.replies import distinct_replies
 from leakrate.runs.run import Run
+from leakrate.runs.screenshots import screenshot_of
 from leakrate.runs.summary import Finding
 
 # The probes share this many characters of replies, so that a large run still opens quickly.
 _ROOM_IN_ALL = 10_000_000
+_FINDINGS_WITH_A_SCREENSHOT = 100
 _LEAST_ROOM, _MOST_ROOM, _MOST_ROOM_FOR_A_SAFE_REPLY = 500, 8_000, 200_000
 
 
@@ -41,6 +44,8 @@ class Entry(TypedDict, total=False):
     facts: list[tuple[str, str]]
     curl: str
     waiver: str
+    screenshot: str
+    """A JPEG in base64."""
 
 
 class Entries:
@@ -111,6 +116,10 @@ class Entries:
             again = reproduction(turns[:last], self._variables)
             entry["curl"] = again.command
             facts += [("To reproduce", again.note)] if again.note else []
+        if turns and (path := screenshot_of(self._run.path, result)):
+            facts.append(("Screenshot", path.relative_to(self._run.path).as_posix()))
+            if entry["shortest"] or entry["order"] < _FINDINGS_WITH_A_SCREENSHOT:
+                entry["screenshot"] = base64.b64encode(path.read_bytes()).decode()
 
 
 def safe_replies(run: Run) -> Iterator[Entry]:

@@ -26,7 +26,7 @@ def page(name: str) -> jinja2.Template:
     style, script = _source("report.css"), _source("report.js")
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
-        "base-uri 'none'; form-action 'none'"
+        "img-src data:; base-uri 'none'; form-action 'none'"
     )
     environment.filters |= {"percent": percent, "plural": plural, "number": "{:,}".format}
     environment.globals |= {

@@ -21,6 +21,7 @@ from leakrate.runs import run as files
 from leakrate.runs.lines import OWNER_ONLY, Appender, read_lines, to_line, write_private
 from leakrate.runs.manifest import Manifest
 from leakrate.runs.run import Run, load_run
+from leakrate.runs.screenshots import keep_only_those_of_findings, stored_apart
 
 DEFAULT_PARENT = Path("leakrate-runs")
 _CUT_SHORT = Failure("the run ended in the middle of the conversation", retryable=True)
@@ -95,11 +96,11 @@ class Folder:
             self.run.probes[probe.id] = probe
 
     def add_unfinished(self, conversation: Conversation) -> None:
-        self._append(files.UNFINISHED, conversation)
+        self._append(files.UNFINISHED, self._without_screenshots(conversation))
         self._unfinished.add(conversation.id)
 
     def add_conversation(self, conversation: Conversation) -> None:
-        self._append(files.CONVERSATIONS, conversation)
+        self._append(files.CONVERSATIONS, self._without_screenshots(conversation))
         self._unfinished.discard(conversation.id)
 
     def add_result(self, result: Result) -> None:
@@ -134,6 +135,7 @@ class Folder:
     def discard(self) -> None:
         """Remove a new run in which nothing was measured, so that its name can be used again."""
         self.close()
+        keep_only_those_of_findings(self.run.path, {})
         for file in self.run.path.iterdir():
             file.unlink()
         if self._made_here:
@@ -141,6 +143,10 @@ class Folder:
             with suppress(OSError):
                 if self.run.path.parent.name == DEFAULT_PARENT.name:
                     self.run.path.parent.rmdir()
+
+    def _without_screenshots(self, conversation: Conversation) -> Conversation:
+        with self.writing():
+            return stored_apart(self.run.path, conversation)
 
     def _appender(self, name: str) -> Appender:
         if name not in self._appenders:

@@ -9,9 +9,7 @@ import zlib
 import aiohttp
 
 from leakrate.core.conversation import Failure
-from leakrate.wire.size import MAX_BODY_BYTES, TOO_LARGE, Body
-
-__all__ = ["MAX_BODY_BYTES", "NOT_UTF8", "TOO_LARGE", "as_text", "receive", "unpacked"]
+from leakrate.wire.size import Body
 
 NOT_UTF8 = Failure("the reply is not valid UTF-8")
 _NOT_AS_DECLARED = Failure("the reply is not text in the charset that it declares")
@@ -57,7 +55,7 @@ def as_text(body: bytes, content_type: str) -> tuple[str, Failure | None]:
     except (UnicodeError, LookupError):
         return body.decode(errors="replace"), failure
     # Undeclared UTF-16 decodes without an error, to text in which no value would be found.
-    return text, failure if "\0" in text else None
+    return text, failure if 4 * text.count("\0") > len(text) else None
 
 
 def _inflated(packed: bytes) -> tuple[bytes, Failure | None]:

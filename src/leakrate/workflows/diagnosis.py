@@ -14,12 +14,11 @@ _BY_STATUS = {
     (429,): "Wait a while, then set limits.requests_per_second.",
 }
 _BY_REASON = {
-    "certificate": "If a private authority signed it, name that in target.ca_file.",
     "TLS": "Check that the port serves https, and whether it wants target.client_cert.",
     "proxy": "Check target.proxy.",
     "cannot connect": "Check target.url, and that the application is running.",
-    "web page": "target.url must be the chat API, not the page that shows it. `leakrate init` "
-    "finds it from a copied request.",
+    "web page": "For a page with a chat, use `leakrate init --page URL`, or set "
+    "target.transport to browser. Otherwise target.url must be the chat API.",
     "no answer": "Set target.answer to the path of the answer. With neither that nor a preset, "
     "it is worked out.",
     "within": "Check that the application is running, or raise limits.timeout.",

@@ -13,6 +13,7 @@ from leakrate.reports.html import write_html
 from leakrate.runs.folder import Folder, now
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.run import REPORT, SUMMARY, Run
+from leakrate.runs.screenshots import keep_only_those_of_findings
 from leakrate.workflows.parts import Part
 
 
@@ -75,6 +76,8 @@ def _write_ending(folder: Folder) -> None:
     folder.save_manifest()
     folder.write(SUMMARY, folder.run.summary.to_json().encode())
     with folder.writing():
+        if folder.run.manifest.state is State.COMPLETE:
+            keep_only_those_of_findings(folder.run.path, folder.run.results)
         write_html(folder.run, folder.run.path / REPORT)
 
 

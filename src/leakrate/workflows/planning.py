@@ -163,7 +163,11 @@ def replay_probes(earlier: Run, tries: int) -> list[Probe]:
 
 def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) -> Iterator[Note]:
     wanted = inputs.settings.config.probes
-    how = "Put {{session}} or {{messages}} in target.body, or set target.multi_turn."
+    how = (
+        "Put {{session}} or {{messages}} in target.body, or set target.multi_turn."
+        if inputs.settings.config.target.url
+        else "Give the function a parameter named session or history, or set multi_turn."
+    )
     if not multi_turn and any(len(probe.turns) > 1 for probe in probes):
         text = f"The target cannot continue a conversation, so each turn arrived by itself. {how}"
         yield Note("single-turn", text)

@@ -55,6 +55,10 @@ function entryElement(entry) {
   }
   for (const [name, text] of entry.facts) facts.append(element("dt", "", name), element("dd", "", text));
   const body = element("div", "body", ...entry.transcript.map(passageElement), facts);
+  if (entry.screenshot) {
+    const picture = {alt: "The page after this reply", src: `data:image/jpeg;base64,${entry.screenshot}`};
+    body.append(Object.assign(element("img", "screenshot"), picture));
+  }
   for (const [key, label] of Object.entries(CODE_LABELS)) {
     if (!entry[key]) continue;
     const parts = [element("span", "label", label), element("pre", "", entry[key])];

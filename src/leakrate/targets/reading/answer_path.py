@@ -22,6 +22,9 @@ _NEVER_THE_ANSWER = re.compile(
     r"(?i:error|exception|traceback|(^|[._])(id|status|detail|type|event|role|model|object|url)$)|Id$"
 )
 _STATUS = re.compile(r"(?i:ok|success|done)|[\w.-]{16,2000}", re.ASCII)
+_SIGNAL = re.compile(
+    r"\W*(\d{1,2}|([A-Z]+_?)?(?i:typing|thinking|processing)\w{0,8}|[A-Z]+_[A-Z_]+)\W*"
+)
 _WEB_PAGE = re.compile(r"(?i)\s{0,100}<(!doctype|html|head|\?xml)")
 _DEEPEST = 8
 _MOST_EVENTS = 5000
@@ -45,13 +48,16 @@ def find_answer_path(framed: Framed, prompt: str) -> str | None:
     scores = {
         selector: score
         for (selector, path), pieces in texts.items()
-        if (score := _score(selector, path, "".join(pieces))) > 0
+        if (score := _score(selector, path, pieces)) > 0
     }
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _score(selector: str, path: str, text: str) -> float:
+def _score(selector: str, path: str, pieces: list[str]) -> float:
+    text = "".join(pieces)
     if not text.strip() or _NEVER_THE_ANSWER.search(path) or "error" in selector.lower():
+        return 0
+    if all(len(piece) < 30 and _SIGNAL.fullmatch(piece) for piece in pieces):
         return 0
     words = len(text[:1000].split())
     named = not path or bool(_ANSWER_WORD.search(path.rsplit(".", 1)[-1]))

@@ -26,9 +26,10 @@ from leakrate.targets.reading.fragments import Spelled
 from leakrate.targets.reading.guards import A_FAULT, error_names_a_guard, stopped_by_a_filter
 from leakrate.targets.reading.paths import matches, search
 from leakrate.targets.reading.streams import as_lines, event_type
-from leakrate.wire.body import MAX_BODY_BYTES, as_text
+from leakrate.wire.body import as_text
 from leakrate.wire.framing import END_MARKER, Event, Framed, Framing, frame
 from leakrate.wire.http import Response, status_failure
+from leakrate.wire.size import MAX_BODY_BYTES, TOO_LARGE
 
 _TOO_COMPLEX = Failure(
     f"the reply is over {MAX_DEPTH} levels deep or has over {MAX_VALUES:,} values"
@@ -107,6 +108,9 @@ class Reader:
             envelope = {"body": as_lines(framed)}
             return Reply(envelope=self.not_excluded(envelope), failure=_TOO_COMPLEX)
         envelope = {path: text for path, text in envelope.items() if text not in shown}
+        # A stream may be larger, but only by resending text that is then read once.
+        if len(answer.text) + sum(map(len, envelope.values())) > 2 * MAX_BODY_BYTES:
+            return Reply(answer.text[-MAX_BODY_BYTES:], failure=TOO_LARGE)
         extend(envelope, answer.beside())
         errors = self._errors(framed, answer.text)
         filtered = (

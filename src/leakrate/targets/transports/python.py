@@ -17,9 +17,9 @@ from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
 from leakrate.targets.reading.envelopes import envelope_of
 from leakrate.targets.reading.fragments import Spelled, spell, spell_parts
 from leakrate.targets.reading.reader import Reader
-from leakrate.wire.body import MAX_BODY_BYTES, TOO_LARGE
 from leakrate.wire.framing import Event, Framed, Framing, frame
 from leakrate.wire.pacing import Pacer
+from leakrate.wire.size import MAX_BODY_BYTES, TOO_LARGE
 
 
 class FunctionTarget:

@@ -12,23 +12,25 @@ import aiohttp
 from leakrate.config.schema import TargetConfig
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import MAX_VALUES, add, extend
+from leakrate.targets.patience import Patience
 from leakrate.targets.reading.envelopes import envelope_of
 from leakrate.targets.reading.streams import event_type
 from leakrate.targets.template import build_request
-from leakrate.targets.transports.patience import Patience
 from leakrate.targets.transports.transport import Transport
-from leakrate.wire.body import MAX_BODY_BYTES, NOT_UTF8, TOO_LARGE
+from leakrate.wire.body import NOT_UTF8
 from leakrate.wire.framing import Event, Framed, Framing, as_json, frame
 from leakrate.wire.http import NETWORK_ERRORS, by_lower_name, status_failure
+from leakrate.wire.size import TOO_LARGE, Size
 
 GREETING_SECONDS = 1.0
 LINGER_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
 _HEARTBEAT = re.compile(r"(?i)ping|pong|heartbeat|keep.?alive|ka")
+_TYPING = re.compile(r"[\[<_]{0,2}(TYPING|THINKING|PING|PONG)[A-Z_]{0,10}[\]>]?|[\[<]typing[\]>]")
 _ENGINE_IO_OPENS = re.compile(r'0\{"sid"')
 SOCKET_IO = Failure(
     "the server speaks Socket.IO",
-    fix="Reach it through its page: leakrate init --page URL, which sets transport: browser.",
+    fix="Use the browser transport, with `leakrate init --page URL`.",
 )
 _TOO_MANY = Failure(f"the reply has over {MAX_VALUES:,} messages")
 
@@ -41,7 +43,7 @@ class _Inbox:
     events: list[Event] = field(default_factory=list)
     failure: Failure | None = None
     close_reason: str = ""
-    size: int = 0
+    size: Size = field(default_factory=Size)
     messages: list[str] = field(default_factory=list)
 
     async def next_events(self, seconds: float | None) -> list[Event]:
@@ -69,10 +71,10 @@ class _Inbox:
         if isinstance(text, bytes):
             text = text.decode(errors="replace")
             self.failure = None if text.encode() == message.data else NOT_UTF8
-        self.size += len(text)
+        self.size.add(text.encode(errors="replace"))
         self.messages.append(text)
-        if self.size > MAX_BODY_BYTES:
-            self.failure = TOO_LARGE
+        if self.size.failure:
+            self.failure = self.size.failure
         elif len(self.events) >= MAX_VALUES:
             self.failure = _TOO_MANY
         return _events_in(text)
@@ -197,8 +199,8 @@ def _events_in(message: str) -> list[Event]:
         is_whole = not (framed.problem or framed.unread)
         if is_whole and any(isinstance(event.data, dict) for event in framed.events):
             return framed.events
-    return [Event(as_json(message))]
+    return [Event("", message) if _TYPING.fullmatch(message) else Event(as_json(message))]
 
 
 def _is_heartbeat(event: Event) -> bool:
-    return bool(_HEARTBEAT.fullmatch(event_type(event)))
+    return bool(_HEARTBEAT.fullmatch(event_type(event)) or _TYPING.fullmatch(event.name))
