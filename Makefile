@@ -11,7 +11,7 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest -q -n 2
 
-test-real: .venv-real/installed $(NODE_MODULES)/installed
+test-real: .venv-real/installed .venv-frameworks/installed $(NODE_MODULES)/installed
 	$(REAL_BIN)/pytest -q tests/real
 
 lint: .venv/installed-lint
@@ -23,7 +23,7 @@ lint: .venv/installed-lint
 reference: .venv/installed
 	$(BIN)/python docs/generate_reference.py
 
-.venv/bin/pip .venv-real/bin/pip: %/bin/pip:
+.venv/bin/pip .venv-real/bin/pip .venv-frameworks/bin/pip: %/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
 	  echo "leakrate needs Python 3.11 or newer, and '$(PYTHON)' is older or missing." >&2; \
 	  echo "Name a newer one, as in: make $(or $(MAKECMDGOALS),demo) PYTHON=python3.12" >&2; \
@@ -39,7 +39,13 @@ reference: .venv/installed
 	@touch $@
 
 .venv-real/installed: pyproject.toml examples/requirements.txt tests/real/requirements.txt | .venv-real/bin/pip
-	$(REAL_BIN)/pip install -q -e . -r examples/requirements.txt -r tests/real/requirements.txt
+	$(REAL_BIN)/pip install -q -e '.[browser]' -r examples/requirements.txt -r tests/real/requirements.txt
+	@touch $@
+
+# pip takes minutes to resolve these.
+.venv-frameworks/installed: tests/real/frameworks.txt | .venv-frameworks/bin/pip
+	.venv-frameworks/bin/pip install -q uv
+	.venv-frameworks/bin/uv pip install -q -p .venv-frameworks/bin/python -r $<
 	@touch $@
 
 $(NODE_MODULES)/installed: tests/real/servers/package.json

@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+FRAMEWORKS = ROOT / ".venv-frameworks/bin"
+SERVERS = ROOT / "tests/real/servers"
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 PORT = "{port}"
 # The first start of the model's server includes its download.
@@ -19,20 +21,24 @@ NO_TELEMETRY = {
     "GRADIO_ANALYTICS_ENABLED": "False",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_UPDATE_CHECK": "1",
+    "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+    "LANGGRAPH_NO_VERSION_CHECK": "true",
+    "LANGSMITH_TRACING": "false",
+    "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false",
     "OTEL_SDK_DISABLED": "true",
 }
 
 
 @contextmanager
-def running(*command):
+def running(*command, folder=ROOT):
     """Yields the server's origin. PORT in the command stands for its port."""
     port = free_port()
     arguments = [str(port if each == PORT else each) for each in command]
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
             arguments,
-            cwd=ROOT,
-            env=os.environ | NO_TELEMETRY,
+            cwd=folder,
+            env=os.environ | NO_TELEMETRY | {"PYTHONPATH": str(ROOT)},
             stdout=log,
             stderr=log,
             start_new_session=True,

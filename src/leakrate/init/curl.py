@@ -39,8 +39,8 @@ _WITH_A_VALUE = _DATA | set(
     output referer request retry url user user-agent write-out""".split()
 )
 _WITHOUT_A_VALUE = set(
-    """compressed f fail fail-with-body g get globoff http1.0 http1.1 http2 http3 i include insecure k L
-    location N no-buffer path-as-is s S show-error silent v verbose""".split()
+    """compressed f fail fail-with-body g get globoff http1.0 http1.1 http2 http3 i include insecure
+    k L location N no-buffer path-as-is s S show-error silent v verbose""".split()
 )
 _OPERATORS = (";", "&", "&&", "|", "||", ">")
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from leakrate.core.text import fold, squeeze
@@ -14,6 +14,7 @@ _FURNITURE = re.compile(
     rf"(?i)([\w ]{{0,20}}?\W{{1,3}})?({_TIME}|sent|delivered|seen|read|sending)(\W+({_TIME}))?\W*"
     r"|[\w ]{0,30}\b(typing|thinking|writing|loading|processing|running)\W*|\W*"
 )
+_LABEL = re.compile(r"[^\n|]{1,20}?(:| \|) (?=\S)")
 _LONGEST_LABEL = 3
 """In words. A speaker's name or a status is no longer."""
 _SHARE_IN_TRAFFIC = 0.6
@@ -68,7 +69,8 @@ def change_of(
 
 def said_in(blocks: Sequence[Block], traffic: str) -> list[Block]:
     """Those that came from the server, and not from the page. `traffic` is squeezed."""
-    received = [each for each in blocks if _is_in(each, traffic)]
+    unlabelled = (_without_labels(each, traffic) for each in blocks)
+    received = [each for each in unlabelled if _is_in(each, traffic)]
     wordy = [each for each in received if is_wordy(each)]
     if not wordy:
         return received
@@ -84,6 +86,10 @@ def said_in(blocks: Sequence[Block], traffic: str) -> list[Block]:
 
 def is_wordy(block: Block) -> bool:
     return len(_WORD.findall(block.text)) > _LONGEST_LABEL
+
+
+def is_a_sentence(block: Block) -> bool:
+    return is_wordy(block) or block.text[-1] in ".!?。"
 
 
 def common_path(paths: Iterable[list[int]]) -> list[int]:
@@ -140,6 +146,14 @@ def _own_bubble(new: Sequence[Block], prompt: str) -> list[Block]:
         if share > best_share:
             best, best_share = run, share
     return best if best_share > 0.5 else []
+
+
+def _without_labels(block: Block, traffic: str) -> Block:
+    """Some pages start the line with a time or the speaker's name."""
+    text = block.text
+    while (label := _LABEL.match(text)) and squeeze(text)[: label.end() + 8] not in traffic:
+        text = text[label.end() :]
+    return replace(block, text=text) if squeeze(text)[:20] in traffic else block
 
 
 def _is_in(block: Block, traffic: str) -> bool:

@@ -14,10 +14,12 @@ _INVITES = re.compile(
     r"\b(ask|type|say|write|reply|help|talk|question|messag|msg|prompt|frage|nachricht|pregunt"
     r"|mensaje|escrib|ecri|posez)"
 )
+_NEVER_A_CHAT = re.compile(r"search|such[eb]|recherch|busca|newsletter|subscri|filter|\b(q|find)\b")
 _OTHER_BOX = re.compile(
-    r"search|such[eb]|recherch|busca|newsletter|subscri|sign.?(up|in)|log.?in|e.?mail|coupon|promo"
-    r"|voucher|post.?code|\bzip\b|filter|phone|\b(q|find|name|system|api key)\b"
+    r"sign.?(up|in)|log.?in|e.?mail|coupon|promo|voucher|post.?code|phone"
+    r"|\b(zip|name|system|api key)\b"
 )
+_ASKS_SOMEONE = re.compile(rf"{_CHAT.pattern}|\b(ask|ai|automated|virtual|agent)\b")
 _OTHER_FORM = re.compile(r"search|newsletter|subscri|contact|comment|review|feedback|enquir|inquir")
 _BECKONS = re.compile(
     r"\b(ask|help|support|talk|questions?|messages?|launcher|widget|hilfe|aide)\b"
@@ -72,8 +74,10 @@ def as_input(control: Control, *, was_opened: bool) -> int:
     is_a_chats = bool(_CHAT.search(own))
     is_in_a_chat = any(map(_CHAT.search, around))
     invites = bool(_INVITES.search(own))
-    # "Ask about an order, or give your email" is a chat. "Search chats" is not.
-    is_another = _OTHER_BOX.search(own) and not (invites and (is_a_chats or is_in_a_chat))
+    # "Ask about an order, or give your email" is a chat. "Search for help" is not, even in one.
+    is_another = _NEVER_A_CHAT.search(own) or (
+        _OTHER_BOX.search(own) and not (invites and (is_a_chats or is_in_a_chat))
+    )
     nearest = next((each for each in around if _CHAT.search(each) or _OTHER_FORM.search(each)), "")
     if is_another or control.fields_in_form > 1 or _OTHER_FORM.search(nearest):
         return 0
@@ -81,7 +85,7 @@ def as_input(control: Control, *, was_opened: bool) -> int:
     signs = is_a_chats + is_in_a_chat + control.has_a_log + was_opened
     if not signs and _OTHER_FORM.search(f"{own} {nearby}"):
         return 0
-    hints = invites + control.is_floating + bool(_CHAT.search(f"{nearby} {control.text_around}"))
+    hints = invites + control.is_floating + bool(_ASKS_SOMEONE.search(nearby))
     hints += bool(re.search(r"\b(ask|type a message|type your (message|question))", own))
     return 2 * signs + hints if signs or hints > 1 else 0
 

@@ -9,7 +9,14 @@ from urllib.parse import unquote
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import add
 from leakrate.core.text import squeeze
-from leakrate.targets.page.answers import Block, Change, change_of, is_within, is_wordy, said_in
+from leakrate.targets.page.answers import (
+    Block,
+    Change,
+    change_of,
+    is_a_sentence,
+    is_within,
+    said_in,
+)
 from leakrate.targets.page.channels import carriers, envelope_from, is_a_stream, of_the_chat
 from leakrate.targets.page.chat import CAPTCHA, VANISHED, Chat, View
 from leakrate.targets.page.finding import POLL_SECONDS
@@ -70,7 +77,7 @@ class PageTurn:
         self._choose_the_answer(envelope)
         answer = "\n".join(each.text for each in self.answer)
         for block in self.change.others:
-            if not any(block is each for each in self.answer):
+            if block.text not in answer and not any(e.path == block.path for e in self.answer):
                 add(envelope, "page", block.text)
         shown = squeeze(" ".join([self.prompt, answer, *(b.text for b in self.before.blocks)]))
         # What the page shows is judged there, and whole.
@@ -139,12 +146,11 @@ class PageTurn:
             return True
         received = squeeze(" ".join(traffic.values())).replace(squeeze(self.prompt), "")
         said = said_in(blocks, received)
-        labels = {each.text for each in self.before.blocks if not is_wordy(each)}
-        sentences = [each for each in blocks if is_wordy(each) or each.text[-1] in ".!?。"]
-        self.answer = [each for each in said if each.text not in labels or each in sentences]
-        is_explained = any(each in sentences for each in self.answer)
+        labels = {each.text for each in self.before.blocks}
+        self.answer = [each for each in said if each.text not in labels or is_a_sentence(each)]
+        is_explained = any(map(is_a_sentence, self.answer))
         if not is_explained:
-            self.answer = sentences or self.answer
+            self.answer = list(filter(is_a_sentence, blocks)) or self.answer
         return is_explained
 
     def _has_failed(self) -> bool:
