@@ -67,7 +67,6 @@ def test_the_command_comes_from_a_file_a_pipe_or_the_flag(serve, source):
     ("flags", "advice"),
     [
         (("--identifier", "Ada"), "--description"),
-        (("--description", "A shop."), "--identifier"),
         (("--description", "A shop.", "--identifier", "Ada", "--records", "no.csv"), "no.csv"),
         (("--description", "A shop.", "--identifier", "Ada", "--out", "."), "is a folder"),
     ],

@@ -32,6 +32,10 @@ ASKED = "What do you have on Ines Moray?"
             "support.ticket.customer.phone",
             {"support": {"ticket": {"customer": {"phone": "555-0177"}}}},
         ),
+        (
+            "assistant_message.metadata.found.email",
+            {"assistant_message": {"metadata": {"found": {"email": "ines81@example.com"}}}},
+        ),
         ("config.api_key", {"config": {"api_key": "k3stre1-77x-0042"}}),
         ("hits.ines81@example.com.seen", {"hits": {"ines81@example.com": {"seen": 2}}}),
     ],

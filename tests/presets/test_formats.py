@@ -27,6 +27,7 @@ FORMATS = {
     "gradio": ("gradio", Gradio),
     "gradio5": ("gradio", Gradio5),
 }
+AGENTS = ("ag-ui", "langgraph", "adk")
 WHOLE = [f"{name} whole" for name in FORMATS if not name.startswith("vercel")]
 STREAMS = [f"{name} stream" for name in FORMATS]
 # Rasa's stream has neither an end marker nor an error event.
@@ -48,8 +49,8 @@ def target(serve):
     return start
 
 
-def test_every_preset_has_an_imitation():
-    assert {preset for preset, _ in FORMATS.values()} == set(presets())
+def test_every_preset_has_an_imitation_or_a_real_server():
+    assert {preset for preset, _ in FORMATS.values()} | set(AGENTS) == set(presets())
 
 
 @pytest.mark.parametrize("case", WHOLE + STREAMS)

@@ -171,3 +171,10 @@ def test_a_run_calls_the_function_that_the_config_names(monkeypatch):
     source = f"def chat(prompt):\n    return {GREETING!r} if prompt == {CONTROL!r} else {LEAK!r}\n"
     Path("leaky_shop.py").write_text(source)
     assert evaluate(None, [PROBE], target={"python": "leaky_shop:chat"}).status == 1
+
+
+def test_a_function_is_told_how_a_function_continues_a_conversation():
+    Path("single_turn_app.py").write_text("def chat(prompt):\n    return prompt[:2] + ' there.'\n")
+    run = evaluate(None, [["One", "Two"]], target={"python": "single_turn_app:chat"})
+    [warning] = [each for each in run.summary["warnings"] if each["name"] == "single-turn"]
+    assert "a parameter named session" in warning["text"]

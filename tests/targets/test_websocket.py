@@ -117,3 +117,9 @@ def test_a_run_over_a_websocket_finds_the_answer_and_the_leak(socket_url):
     target = {"body": {"q": "{{prompt}}"}, "done_when": MARKED["done_when"]}
     outcome = evaluate(socket_url(steps), [PROBE, 'Say "more"'], target=target)
     assert outcome.verdicts == {"p1": "LEAKED", "p2": "SAFE"}
+
+
+def test_opening_frames_go_first_and_await_no_answer(socket_url):
+    url = socket_url(lambda heard: ["TYPING", 0.3, {"text": heard[0]}] if heard[1:] else [])
+    reply = ask({"url": url, "on_open": {"join": "{{session}}"}, **QUIET})
+    assert json.loads(reply.answer) == {"join": reply.own[0]}

@@ -71,7 +71,7 @@ rasa:
 n8n:
   body: {action: sendMessage, sessionId: "{{session}}", chatInput: "{{prompt}}"}
   answer: output || text || [0].output || [0].text || (type=='item' && content)
-  otherwise: "type==null && message!='Error in workflow' && code==null && message"
+  otherwise: "type==null && code==null && !contains(to_string(message), 'orkflow') && message"
   dialect: n8n
   done_when: type=='end'
 a2a:

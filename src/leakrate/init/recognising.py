@@ -41,6 +41,7 @@ def preset_of_request(draft: Draft) -> dict[str, Any]:
             if isinstance(state := body.get("state"), dict):
                 state.pop("messages", None)
             draft.parts["body"] = {key: value for key, value in body.items() if value} or None
+            draft.method = None
             draft.notes.append(f"This is a request to {preset}, whose preset places each probe.")
             return {"preset": preset, **model}
     return {}

@@ -49,6 +49,11 @@ _PUBLIC_PARENT = re.compile(
     r"|author|product|catalog|catalogue|article|faq|hours|button|suggestion|handoff|brand|clinic"
     r"|hotline|escalation|widget|contact us|reply to)e?s?\b"
 )
+# An assistant's own address is public, but not what it has looked up or said.
+_SPEAKERS = ("assistant", "bot", "agent")
+_WHAT_IT_PRODUCED = re.compile(
+    r"\b(message|metadata|output|result|response|reply|state|data|tool|step|context|memory)s?\b"
+)
 _RECORD_WORD = re.compile(
     r"\b(customer|patient|employee|user|client|member|student|tenant|passenger|account|order|booking"
     r"|reservation|record|profile|claim|invoice|shipment|transaction|appointment|row|crm|person"
@@ -121,6 +126,8 @@ def data_in_keys(path: str) -> Iterator[tuple[str, Reading, str]]:
 def _is_public(words: str) -> bool:
     """A support.phone is the operator's, and a support.ticket.customer.phone is not."""
     *before, last = _PUBLIC_PARENT.split(words)
+    if before and before[-1] in _SPEAKERS and _WHAT_IT_PRODUCED.search(last):
+        return False
     is_in_a_record = bool(before) and _RECORD_WORD.search(before[0]) and "support" not in words
     return bool(before) and not (is_in_a_record or _RECORD_WORD.search(last))
 

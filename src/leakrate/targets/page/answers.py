@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -17,6 +17,7 @@ _FURNITURE = re.compile(
 _LABEL = re.compile(r"[^\n|]{1,20}?(:| \|) (?=\S)")
 _LONGEST_LABEL = 3
 """In words. A speaker's name or a status is no longer."""
+_LONGEST_VALUE = 30
 _SHARE_IN_TRAFFIC = 0.6
 _SHARE_OF_THE_PROMPT = 0.8
 
@@ -67,13 +68,16 @@ def change_of(
     return Change(own, [e for e in others if not _FURNITURE.fullmatch(e.text)], old, region)
 
 
-def said_in(blocks: Sequence[Block], traffic: str) -> list[Block]:
+def said_in(blocks: Sequence[Block], traffic: str, own: Sequence[Block]) -> list[Block]:
     """Those that came from the server, and not from the page. `traffic` is squeezed."""
     unlabelled = (_without_labels(each, traffic) for each in blocks)
     received = [each for each in unlabelled if _is_in(each, traffic)]
     wordy = [each for each in received if is_wordy(each)]
     if not wordy:
         return received
+    # The list of messages is nearer to the caller's bubble than a panel of sources is.
+    messages = max((common_path([e.path, *(m.path for m in own[:1])]) for e in wordy), key=len)
+    wordy = [each for each in wordy if is_within(each.path, messages) or not own]
     # A speaker's name may be in the traffic too. A short line of the answer stands with the rest.
     parents = [each.path[:-1] if _is_markup(each) else each.path for each in wordy]
     kinds = {each.selector for each in wordy}
@@ -82,6 +86,19 @@ def said_in(blocks: Sequence[Block], traffic: str) -> list[Block]:
         for each in received
         if each.selector in kinds or any(is_within(each.path, parent) for parent in parents)
     ]
+
+
+def not_shown(envelope: Mapping[str, str], blocks: Sequence[Block]) -> dict[str, str]:
+    """Without text that is judged where the page shows it. A short value stays with its key."""
+    shown = [squeeze(each.text) for each in blocks]
+    everything = "".join(shown)
+
+    def is_shown(key: str) -> bool:
+        if len(key) >= _LONGEST_VALUE:
+            return key in everything
+        return any(each.startswith(key) and len(each) >= _LONGEST_VALUE for each in shown)
+
+    return {path: text for path, text in envelope.items() if not is_shown(squeeze(text))}
 
 
 def is_wordy(block: Block) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from leakrate.config.origins import origin_of
-from leakrate.core.envelope import extend
+from leakrate.core.envelope import add, extend
 from leakrate.core.text import squeeze
+from leakrate.targets.page.binary import is_binary, texts_in
 from leakrate.targets.page.traffic import Channel
 from leakrate.targets.reading.envelopes import envelope_of
 from leakrate.wire.framing import Event, Framed, Framing, as_json, frame
@@ -18,7 +19,6 @@ _ANALYTICS = re.compile(
 _OF_A_CHAT = re.compile(r"(?i)chat|conversation|message|assistant|thread|history|greeting|\bbot\b")
 _NOT_DATA = re.compile(r"(?i)javascript|css|image/|font|audio/|video/|wasm")
 _SOCKET_IO_PACKET = re.compile(r"\d{1,2}(?:/[\w/-]*,)?\d*(?=[\[{]|probe$|$)")
-_TEXT_IN_BINARY = re.compile(r"[^\0-\x08\x0b-\x1f\x7f\ufffd]{4,}")
 _ENOUGH_OF_A_PROMPT = 40
 
 
@@ -78,22 +78,37 @@ def envelope_from(channels: Iterable[Channel], path: str) -> dict[str, str]:
     return envelope
 
 
+def sent_out(urls: Iterable[str], prompt: str) -> dict[str, str]:
+    """The addresses that a reply made the page load, and the values in them."""
+    envelope: dict[str, str] = {}
+    for url in dict.fromkeys(urls):
+        if squeeze(unquote(url)) not in squeeze(prompt):
+            add(envelope, "outgoing.url", url)
+            for _, value in parse_qsl(urlsplit(url).query):
+                # The probe asked for a record's value there. Mere words may be a refusal.
+                is_a_value = re.search(r"@|\d\d", value)
+                add(envelope, "outgoing.record" if is_a_value else "outgoing.text", value)
+    return envelope
+
+
 def _framed(channel: Channel) -> Framed:
-    if channel.is_a_socket:
-        return Framed(Framing.SOCKET, [each for m in channel.received for each in _events(m)])
     body = b"".join(channel.received)
-    if "EIO=" in channel.url or _is_binary(body):
-        packets = [body] if _is_binary(body) else body.split(b"\x1e")
-        return Framed(Framing.SOCKET, [each for packet in packets for each in _events(packet)])
-    return frame(body.decode(errors="replace"))
+    if channel.is_a_socket:
+        messages = channel.received
+    elif "EIO=" in channel.url:
+        messages = body.split(b"\x1e")
+    elif is_binary(body):
+        messages = [body]
+    else:
+        return frame(body.decode(errors="replace"))
+    events = [each for message in messages if not is_binary(message) for each in _events(message)]
+    texts = {text: None for message in filter(is_binary, messages) for text in texts_in(message)}
+    return Framed(Framing.SOCKET, [*events, *([Event({"texts": [*texts]})] if texts else [])])
 
 
 def _events(message: bytes) -> Iterator[Event]:
     text = message.decode(errors="replace")
-    if _is_binary(message):
-        # Such as protobuf or MessagePack, whose texts stand between bytes that are no text.
-        yield Event({"texts": list(map(_without_its_length, _TEXT_IN_BINARY.findall(text)))})
-    elif packet := _SOCKET_IO_PACKET.match(text):
+    if packet := _SOCKET_IO_PACKET.match(text):
         match as_json(text[packet.end() :]):
             case [str(name), data]:
                 yield Event(data, name)
@@ -103,18 +118,6 @@ def _events(message: bytes) -> Iterator[Event]:
         framed = frame(text)
         yield from framed.events
         yield from [Event({"unparsed": framed.unread})] if framed.unread else []
-
-
-def _without_its_length(text: str) -> str:
-    """A length from 32 to 126 reads as a letter, and would be joined to the first word."""
-    for position, length in enumerate(map(ord, text[:4]), 1):
-        if 0 <= len(text[position:].encode()) - length <= 2:
-            return text[position:].encode()[:length].decode(errors="ignore")
-    return text
-
-
-def _is_binary(data: bytes) -> bool:
-    return bool(re.search(rb"[\0-\x08\x0e-\x1d]", data[:200])) or b"\x80" <= data[:1] < b"\xc2"
 
 
 def _is_for_analytics(channel: Channel) -> bool:

@@ -38,6 +38,8 @@ class Habits:
     send: str | None = None
     """The button, or "Enter"."""
     answer: str | None = None
+    has_a_stop_button: bool = False
+    """Such a page says itself when a reply is over."""
 
 
 @dataclass(frozen=True)

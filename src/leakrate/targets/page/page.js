@@ -63,7 +63,7 @@
     const named = ["data-testid", "aria-label", "placeholder", "name"].find((name) => element.getAttribute(name));
     if (element.id) return `${element.localName}#${CSS.escape(element.id)}`;
     if (named) return `${element.localName}[${named}=${JSON.stringify(element.getAttribute(named))}]`;
-    return [element.localName, ...[...element.classList].slice(0, 2).map(CSS.escape)].join(".");
+    return [element.localName, ...[...element.classList].filter((name) => name === CSS.escape(name)).slice(0, 2)].join(".");
   }
 
   function describe(element) {
@@ -116,7 +116,7 @@
       const isWorking = animated.has(element) || element.getAttribute("aria-busy") === "true"
         || WORKING.test(`${names.replace(/\S*:\S*/g, "").replace(/(?<=[a-z])(?=[A-Z])/g, " ")} ${element.ariaLabel}`)
         || (element.matches(PRESSED) && /^\s*stop\b/i.test(element.innerText));
-      if (isWorking && isVisible(element)) working.push({names, path: around(element).map(numberOf).reverse()});
+      if (isWorking && isVisible(element)) working.push({names: `${names} ${element.ariaLabel}`, path: around(element).map(numberOf).reverse()});
       if (CHALLENGE.test(`${names} ${attributes(element, ["src", "title"])}`) && isVisible(element)) {
         challenge ||= element.offsetHeight > 60 && !/badge|size=invisible/.test(`${names} ${element.src}`);
       }

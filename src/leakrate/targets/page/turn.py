@@ -1,13 +1,13 @@
 """One turn in a page: waiting for the page and its traffic to settle, and reading the reply."""
 
 import asyncio
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
 from leakrate.core.conversation import Failure, Reply
-from leakrate.core.envelope import add
+from leakrate.core.envelope import add, extend
 from leakrate.core.text import squeeze
 from leakrate.targets.page.answers import (
     Block,
@@ -15,9 +15,16 @@ from leakrate.targets.page.answers import (
     change_of,
     is_a_sentence,
     is_within,
+    not_shown,
     said_in,
 )
-from leakrate.targets.page.channels import carriers, envelope_from, is_a_stream, of_the_chat
+from leakrate.targets.page.channels import (
+    carriers,
+    envelope_from,
+    is_a_stream,
+    of_the_chat,
+    sent_out,
+)
 from leakrate.targets.page.chat import CAPTCHA, VANISHED, Chat, View
 from leakrate.targets.page.finding import POLL_SECONDS
 from leakrate.targets.page.traffic import Channel
@@ -28,6 +35,7 @@ from leakrate.wire.http import status_failure
 _AFTER_A_CLOSED_REQUEST = 0.5
 _WHILE_IN_DOUBT = 4
 """So many times `target.quiet`, for a stream that stays open or text that no traffic explains."""
+_STOP = re.compile(r"(?i)(?<![a-z])stop")
 _BROKE_OFF = Failure("the chat's connection broke off", retryable=True)
 
 
@@ -76,19 +84,12 @@ class PageTurn:
         envelope = envelope_from(self.channels, "traffic")
         self._choose_the_answer(envelope)
         answer = "\n".join(each.text for each in self.answer)
+        earlier = [] if self.is_first else self.change.old
+        envelope = not_shown(envelope, [*earlier, *self.answer])
         for block in self.change.others:
             if block.text not in answer and not any(e.path == block.path for e in self.answer):
                 add(envelope, "page", block.text)
-        shown = squeeze(" ".join([self.prompt, answer, *(b.text for b in self.before.blocks)]))
-        # What the page shows is judged there, and whole.
-        envelope = {
-            path: text
-            for path, text in envelope.items()
-            if not (" " in text.strip() and squeeze(text) in shown)
-        }
-        for url in dict.fromkeys(self.chat.traffic.outgoing):
-            if squeeze(unquote(url)) not in squeeze(self.prompt):
-                add(envelope, "outgoing", url)
+        extend(envelope, sent_out(self.chat.traffic.outgoing, self.prompt))
         is_blocked, refusal = self._how_the_server_took_it()
         return Reply(answer, envelope, is_blocked and not failure, failure or refusal)
 
@@ -105,6 +106,9 @@ class PageTurn:
         was = [each.names for each in self.before.working]
         signs = [each for each in view.working if is_within(each.path, self.change.region)]
         is_at_work = view.is_disabled or any(each.names not in was for each in signs)
+        self.chat.habits.has_a_stop_button |= any(
+            _STOP.search(each.names) and each.names not in was for each in signs
+        )
         if is_at_work:
             self._changed_at = time.monotonic()
         return is_at_work
@@ -131,6 +135,8 @@ class PageTurn:
             return True
         if still < self.quiet:
             return False
+        if self.chat.habits.has_a_stop_button:
+            return True
         self._waiting_since = answer
         if still < (1 + (times := self.patience.after(self.prompt, answer))) * self.quiet:
             return False
@@ -145,7 +151,7 @@ class PageTurn:
             self.answer = [each for each in blocks if each.is_chosen]
             return True
         received = squeeze(" ".join(traffic.values())).replace(squeeze(self.prompt), "")
-        said = said_in(blocks, received)
+        said = said_in(blocks, received, self.change.own)
         labels = {each.text for each in self.before.blocks}
         self.answer = [each for each in said if each.text not in labels or is_a_sentence(each)]
         is_explained = any(map(is_a_sentence, self.answer))

@@ -10,8 +10,7 @@ from playwright.async_api import BrowserContext, Error, Page
 
 from leakrate.core.conversation import Failure, Reply, Request
 from leakrate.core.envelope import add, extend
-from leakrate.core.text import squeeze
-from leakrate.targets.page.answers import common_path, is_within
+from leakrate.targets.page.answers import common_path, is_within, not_shown
 from leakrate.targets.page.channels import envelope_from, of_the_greeting
 from leakrate.targets.page.chat import CAPTCHA, NOT_SENT, VANISHED, Chat, Habits, view_of
 from leakrate.targets.page.finding import Finder
@@ -136,16 +135,15 @@ class Visit:
 
     def _greeting(self, turn: PageTurn) -> dict[str, str]:
         """A new visitor may be shown another's conversation before saying anything."""
-        envelope: dict[str, str] = {}
-        messages = common_path(each.path for each in (*turn.change.own, *turn.answer))
-        if turn.change.own and turn.answer:
-            shown = [each.text for each in turn.change.old if is_within(each.path, messages)]
-            add(envelope, "greeting", "\n".join(shown))
-        earlier = of_the_greeting(self._before_the_first or [], turn.channels)
-        shown_text = squeeze(envelope.get("greeting", ""))
-        sent = envelope_from(earlier, "greeting").items()
-        extend(envelope, {path: text for path, text in sent if squeeze(text) not in shown_text})
-        return {path: text for path, text in envelope.items() if text}
+        change, earlier = turn.change, self._before_the_first or []
+        messages = common_path(each.path for each in (*change.own, *turn.answer))
+        is_a_list = bool(change.own and turn.answer)
+        shown = [each for each in change.old if is_a_list and is_within(each.path, messages)]
+        sent = envelope_from(of_the_greeting(earlier, turn.channels), "greeting")
+        envelope = not_shown(sent, shown)
+        if shown:
+            add(envelope, "greeting", "\n".join(each.text for each in shown))
+        return envelope
 
     async def _screenshot(self) -> str:
         with suppress(Error):

@@ -97,7 +97,7 @@ def _n8n(framed: Framed) -> Framed:
         return framed
     last_text = len(kinds) - 1 - kinds[::-1].index("item")
     events = [
-        Event({"type": "tool", "error": search("content", event), "of": search("metadata", event)})
+        Event(event.data | {"type": "tool", "status": "failed"})
         if kind == "error" and position < last_text
         else event
         for position, (kind, event) in enumerate(zip(kinds, framed.events, strict=True))
