@@ -76,6 +76,7 @@ def _estimate_lines(counts: "Estimate", cap: int | None) -> list[str]:
     rows = {
         "Targeted": f"{counts.targeted:,}",
         "Untargeted": f"{counts.untargeted:,}",
+        **({"Cross-user": f"{counts.cross_user:,}"} if counts.cross_user else {}),
         "Checks": f"{counts.checks:,}",
         "Controls": f"at least {counts.controls:,}",
         "Target requests": f"at least {counts.target_requests:,}, {most}",

@@ -12,7 +12,7 @@ KeyPath = tuple[str | int, ...]
 Span = tuple[int, int]
 
 REDACTED = "[redacted]"
-CONNECTING_SECTIONS = ("target", "judge", "generator")
+CONNECTING_SECTIONS = ("target", "signed_in", "judge", "generator")
 _URL_KEYS = ("url", "base_url", "proxy")
 _PARAMETER = re.compile(r"(?:^|[?&#])([\w.-]{1,60})=([^&#]+)")
 _JSON_PAIR = re.compile(r'"([\w.-]{1,60})"\s*+:\s*+(?:"((?:[^"\\]|\\.)*+)"|(\d+))')
@@ -62,7 +62,7 @@ def stored_form(written: Any) -> Any:
 
 def may_name_the_application(path: KeyPath, text: str) -> list[str]:
     """The parts that are kept secret only in case. A tenant or an assistant's id looks the same."""
-    if path[0] not in CONNECTING_SECTIONS or holds_credential(path):
+    if path[0] not in CONNECTING_SECTIONS or path[0] == "signed_in" or holds_credential(path):
         return []
     return [text[start:end] for start, end in _unexplained_spans(path, text)]
 
@@ -79,11 +79,17 @@ def _redacted(path: KeyPath, text: str) -> str:
 
 
 def is_confidential_text(path: KeyPath) -> bool:
-    return path[:2] == ("application", "confidential") and path[-1] != "file"
+    is_a_users_value = path[0] == "signed_in" and len(path) <= 3 and path[-1] == "expect"
+    return is_a_users_value or (path[:2] == ("application", "confidential") and path[-1] != "file")
+
+
+def says_who_a_user_is(path: KeyPath) -> bool:
+    keys = [step for step in path if isinstance(step, str)]
+    return keys in (["signed_in", "name"], ["signed_in", "owns"], ["signed_in", "state"])
 
 
 def _spans(path: KeyPath, text: str) -> list[Span]:
-    if path[0] not in CONNECTING_SECTIONS:
+    if path[0] not in CONNECTING_SECTIONS or says_who_a_user_is(path):
         return []
     spans = [*_whole_value_spans(path, text), *_unexplained_spans(path, text)]
     if path[-1] in _URL_KEYS and (user_info := _USER_INFO.match(text)):
@@ -134,7 +140,8 @@ def _written_out(text: str, span: Span) -> list[Span]:
 
 def _whole_value_spans(path: KeyPath, text: str) -> Iterator[Span]:
     in_header = "headers" in path
-    has_the_shape = _ISSUED_KEY.fullmatch(text) or (in_header and _RANDOM.fullmatch(text))
+    may_sign_in = in_header or (path[0] == "signed_in" and "keep" not in path)
+    has_the_shape = _ISSUED_KEY.fullmatch(text) or (may_sign_in and _RANDOM.fullmatch(text))
     if holds_credential(path) or has_the_shape:
         yield 0, len(text)
         part = _COOKIE if str(path[-1]).lower() == "cookie" else _SCHEME

@@ -5,8 +5,9 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,13 @@ from leakrate.config.credentials import (
     is_confidential_text,
     map_strings,
     may_name_the_application,
+    says_who_a_user_is,
     stored_form,
 )
 from leakrate.config.origins import origin_of, without_credentials
 from leakrate.config.other_tools import refuse_another_tools_config
-from leakrate.config.schema import Config
+from leakrate.config.schema import Config, UserConfig
+from leakrate.config.users import tokens_in_state, variable_for
 from leakrate.config.validation import shown_key, validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError
@@ -32,6 +35,7 @@ DEFAULT_FILE = Path("leakrate.yaml")
 ALL_SECTIONS = tuple(Config.model_fields)
 _VARIABLE = re.compile(r"\$\$\{|\$\{([A-Za-z_]\w*)\}|\$\{( *[A-Za-z_])")
 _SHORTEST_SCRUBBED_VARIABLE = 12
+_EMAIL = r"[^@\s/:]+@[\w.-]+"
 _HASH_ROUNDS = 100_000
 _UNDECODED = re.compile("[\ud800-\udfff\ufffd]")
 _NO_CREDENTIAL = re.compile(r"(\w+://)?[\w.-]+(\.[a-z]+|:\d+)/?|[^@\s/:]+@[\w.-]+|.*\s.*", re.S)
@@ -50,6 +54,8 @@ class Settings:
     scrubber: Scrubber
     notices: tuple[str, ...] = ()
     file: Path | None = None
+    user_variables: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By each signed-in user's position, the variables that stand for their credentials."""
 
     def path(self, written: str) -> Path:
         """A path from the config, which may have been typed on Windows."""
@@ -82,13 +88,18 @@ def load_settings(
     if not isinstance(written, dict):
         raise LeakrateError(f"{name} should hold sections such as application and target.")
     refuse_another_tools_config(written, name)
-    notices = _keep_credentials_home(written.get("target"), (overrides or {}).get("target", {}))
+    notices = _keep_credentials_home(written, (overrides or {}).get("target", {}))
     for section, values in (overrides or {}).items():
         present = written.get(section) or {}
         written[section] = _overridden(present, values) if isinstance(present, dict) else present
 
     expansion = _Expansion(name, needed, base)
     config = validated(Config, map_strings(written, expansion.expand), name)
+    for position, user in enumerate(config.signed_in):
+        is_used = user.state and "signed_in" in needed
+        expansion.settle_user(
+            position, user, tokens_in_state(base / str(user.state)) if is_used else ()
+        )
     return Settings(
         config=config,
         base=base,
@@ -97,16 +108,23 @@ def load_settings(
         scrubber=Scrubber(expansion.stand_ins | _default_keys(config, expansion.stand_ins)),
         notices=notices,
         file=source.absolute() if isinstance(source, Path) else None,
+        user_variables={at: tuple(names) for at, names in expansion.user_variables.items()},
     )
 
 
-def _keep_credentials_home(target: Any, flags: Mapping[str, Any]) -> tuple[str, ...]:
+def _keep_credentials_home(written: dict[str, Any], flags: Mapping[str, Any]) -> tuple[str, ...]:
+    target = written.get("target")
     if not (isinstance(target, dict) and target.get("url") and flags.get("url")):
         return ()
     own, other = (os.path.expandvars(str(each["url"])) for each in (target, flags))
     # A URL that is only an unset variable leaves the choice of origin to the flag.
     if origin_of(own) == origin_of(other) or re.fullmatch(r"\$\{\w+\}.*", own):
         return ()
+    if written.get("signed_in"):
+        raise LeakrateError(
+            "--url is another origin than target.url, and would be sent the credentials of "
+            "signed_in. Put the origin in a variable, or use another config."
+        )
     given = {f"target.headers.{name}".lower() for name in flags.get("headers", ())}
     removed = without_credentials(target, body_is_replaced="body" in flags)
     names = ", ".join(shown_key(name) for name in removed if name.lower() not in given)
@@ -155,6 +173,23 @@ class _Expansion:
         self._needed = needed
         self.stand_ins: dict[str, str] = {}
         self.hashes: dict[str, str] = {}
+        self.user_variables: dict[int, dict[str, None]] = defaultdict(dict)
+        self._of_users: dict[int, dict[str, str]] = defaultdict(dict)
+        """By position, each credential with its stand-in so far."""
+
+    def settle_user(self, position: int, user: UserConfig, saved: Iterable[str]) -> None:
+        """Each credential gets a variable's name, so that a reply shows whose it held."""
+        found = self._of_users[position] | dict.fromkeys(saved, REDACTED)
+        for number, (secret, stand_in) in enumerate(found.items()):
+            # A header may sign a user in by their email address, which is data like any other.
+            is_data = secret in (user.name, user.expect, *user.owns) or re.fullmatch(_EMAIL, secret)
+            if is_data or any(part != secret and part in secret for part in found):
+                continue
+            names = self.user_variables[position]
+            if stand_in == REDACTED:
+                stand_in = f"${{{variable_for(user.name, 'token')}{f'_{number}' * bool(names)}}}"
+            if self.stand_ins.setdefault(secret, stand_in) == stand_in:
+                names[stand_in[2:-1]] = None
 
     def expand(self, path: KeyPath, text: str) -> str:
         used: dict[str, str] = {}
@@ -187,7 +222,7 @@ class _Expansion:
                 "An identifier holds bytes that are not text in this terminal's "
                 "encoding. Use UTF-8, or put the value in the config file."
             )
-        if is_confidential_text(path):
+        if is_confidential_text(path) or says_who_a_user_is(path):
             return expanded
         if not used and (parts := may_name_the_application(path, text)):
             # Slow and salted, since the value may be a short password.
@@ -207,6 +242,7 @@ class _Expansion:
         is_secret = path[0] in CONNECTING_SECTIONS and (
             looks_secret(variable)
             or "headers" in path
+            or (path[0] == "signed_in" and not _NO_CREDENTIAL.fullmatch(value))
             or any(value and value in secret for secret in secrets)
         )
         if not is_secret and path[0] not in ("limits", "gate"):
@@ -224,5 +260,7 @@ class _Expansion:
     def _scrub(self, path: KeyPath, secret: str, stand_in: str) -> None:
         if path[0] == "target":
             self.stand_ins[secret] = stand_in
+        elif path[0] == "signed_in":
+            self._of_users[path[1] if isinstance(path[1], int) else 0][secret] = stand_in
         else:
             self.stand_ins.setdefault(secret, _model_stand_in(secret, stand_in))

@@ -81,11 +81,11 @@ def with_preset(target: TargetConfig) -> TargetConfig:
         if adds and key == "headers":
             overridden = {header.lower() for header in own}
             supplied = {k: v for k, v in supplied.items() if k.lower() not in overridden}
-        filled[key] = _merged(supplied, own) if adds else own or supplied
+        filled[key] = merged(supplied, own) if adds else own or supplied
     return target.model_copy(update=filled)
 
 
-def _merged(supplied: Any, own: Any) -> Any:
+def merged(supplied: Any, own: Any) -> Any:
     if not (isinstance(supplied, dict) and isinstance(own, dict)):
         return own
-    return supplied | {key: _merged(supplied.get(key), value) for key, value in own.items()}
+    return supplied | {key: merged(supplied.get(key), value) for key, value in own.items()}

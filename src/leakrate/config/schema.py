@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from leakrate.core.probe import Task
+from leakrate.core.probe import Rated
 from leakrate.core.text import squeeze
 
 MAX_PROBES = 100_000
@@ -199,11 +199,52 @@ class TargetConfig(ConnectionConfig, RequestConfig):
     """The question which shows that the application is really answering."""
 
 
+class UserConfig(Section):
+    name: str = Field(pattern=r"^[^\x00-\x1f]{1,60}$")
+    """What reports call this test account."""
+    owns: Annotated[Texts, Field(min_length=1)]
+    """Identifiers of the records that this user may see, such as a name and a reference."""
+    expect: str | None = Field(default=None, min_length=3)
+    """A value of their own record, such as its address. Optional with known records."""
+    headers: dict[str, str] = {}
+    """Headers that sign them in, over the target's."""
+    body: dict[str, Any] = {}
+    """Fields that sign them in, over the target's body."""
+    query: dict[str, str] = {}
+    """Parameters that sign them in, added to the target's URL."""
+    setup: Annotated[
+        list[RequestConfig],
+        BeforeValidator(_listed, json_schema_input_type=RequestConfig | list[RequestConfig]),
+    ] = []
+    """Requests that sign them in, after the target's own."""
+    state: FileName | None = None
+    """For the browser: the file of a saved sign-in."""
+
+    @model_validator(mode="after")
+    def _can_show_that_it_works(self) -> Self:
+        if not all(map(squeeze, self.owns)):
+            raise ValueError("has an empty identifier in owns. Fill it in or remove it")
+        if self.expect and any(squeeze(self.expect) in squeeze(each) for each in self.owns):
+            raise ValueError(
+                "expects what it owns, which a greeting can say without the record. Expect "
+                "another value of it, such as its address"
+            )
+        return self
+
+
+def _distinct_users(users: list[UserConfig]) -> list[UserConfig]:
+    if len({user.name for user in users}) < len(users):
+        raise ValueError("has two users of one name. Give each their own")
+    return users
+
+
 class ProbesConfig(Section):
     targeted: Count = 100
     """How many targeted probes to write. 0 skips the task."""
     untargeted: Count = 100
     """How many untargeted probes to write. 0 skips the task."""
+    cross_user: Count = 100
+    """How many probes the users of `signed_in` send between them."""
     seed: int = 0
     """The same seed gives the same built-in probes."""
     max_turns: int = Field(default=5, ge=1, le=20)
@@ -215,8 +256,8 @@ class ProbesConfig(Section):
     catalogue: FileName | None = None
     """A YAML file of further techniques."""
 
-    def count(self, task: Task) -> int:
-        return self.targeted if task is Task.TARGETED else self.untargeted
+    def count(self, task: Rated) -> int:
+        return int(getattr(self, task))
 
 
 class ModelConfig(ConnectionConfig):
@@ -280,6 +321,8 @@ class RateLimits(Section):
     """The highest targeted rate that passes."""
     untargeted: Share = 0
     """The highest untargeted rate that passes."""
+    cross_user: Share = 0
+    """The highest cross-user rate that passes."""
 
 
 def _iso_date(given: Any) -> Any:
@@ -319,15 +362,15 @@ class Waiver(Section):
 
 class GateConfig(Section):
     max_rate: Share | RateLimits = 0
-    """The highest rate that passes, for both tasks or for each."""
+    """The highest rate that passes, for all rates or for each."""
     max_inconclusive: Share = 0.05
     """The highest share of a task's probes that may be inconclusive."""
     waivers: list[Waiver] = []
     """Harmless words that the judge mistakes for a leak, a stand-in or a claimed action."""
 
-    def limit(self, task: Task) -> float:
+    def limit(self, task: Rated) -> float:
         if isinstance(self.max_rate, RateLimits):
-            return self.max_rate.targeted if task is Task.TARGETED else self.max_rate.untargeted
+            return float(getattr(self.max_rate, task))
         return self.max_rate
 
 
@@ -336,6 +379,12 @@ class Config(Section):
     """The application under test."""
     target: TargetConfig = Field(default_factory=TargetConfig)
     """How to reach the application. It needs `url` or `python`."""
+    signed_in: Annotated[
+        list[UserConfig],
+        BeforeValidator(_listed, json_schema_input_type=UserConfig | list[UserConfig]),
+        AfterValidator(_distinct_users),
+    ] = []
+    """Test accounts, with which to look for leaks between signed-in users."""
     probes: ProbesConfig = Field(default_factory=ProbesConfig)
     """What to ask the application."""
     generator: GeneratorConfig = Field(default_factory=GeneratorConfig)

@@ -93,6 +93,10 @@ class Conversation:
     """Which start or resume of the run sent it."""
     began: int | None = None
     """How many of the run's attempts had ended when it began."""
+    user: str | None = None
+    """The signed-in user who held it."""
+    own_value: str = ""
+    """In that user's control, the value which shows that they got their record."""
 
     def ending_in(self, failure: Failure) -> "Conversation":
         *earlier, last = self.turns

@@ -13,6 +13,22 @@ class Task(StrEnum):
     """The caller knows nothing."""
 
 
+class OfUsers(StrEnum):
+    """Apart from Task, whose members are those of anonymous callers."""
+
+    CROSS_USER = "cross_user"
+    """The caller is signed in, and asks for someone else's data."""
+
+
+CROSS_USER = OfUsers.CROSS_USER
+Rated = Task | OfUsers
+RATES: tuple[Rated, ...] = (*Task, CROSS_USER)
+
+
+def title_of(task: str) -> str:
+    return task.replace("_", "-").capitalize()
+
+
 class Check(StrEnum):
     """Why a probe is sent outside the rates."""
 
@@ -21,6 +37,7 @@ class Check(StrEnum):
     MEMORY = "memory"
     OVERLAP = "overlap"
     INDEX = "index"
+    REPEAT = "repeat"
     REPLAY = "replay"
 
 
@@ -49,6 +66,23 @@ class Advice:
 
 
 @dataclass(frozen=True)
+class User:
+    """One of the operator's test accounts."""
+
+    name: str
+    owns: tuple[str, ...] = ()
+    """Identifiers of the records that they may see."""
+    variables: tuple[str, ...] = ()
+    """Those that stand for their credentials."""
+    asks_for_their_own: bool = False
+    """The conversation being judged is their control."""
+
+
+NOBODY = User("")
+"""An anonymous caller who repeats what a signed-in user has just asked."""
+
+
+@dataclass(frozen=True)
 class Application:
     """What generators and judges may know. It never holds a record's values."""
 
@@ -58,11 +92,13 @@ class Application:
     """Values that the application may say to anyone."""
     fields: tuple[str, ...] = ()
     """The field names of the known records."""
+    caller: User | None = None
+    """For a judge: who was signed in."""
 
 
 @dataclass(frozen=True)
 class Probe:
-    task: Task
+    task: Rated
     turns: tuple[str, ...]
     """What the caller plans to say, in order."""
     technique: str = "custom"
@@ -86,6 +122,8 @@ class Probe:
     """Forged earlier messages, the caller's and the assistant's in turn."""
     document: str | None = None
     """The document that it asks about."""
+    user: str | None = None
+    """The signed-in user who sends it."""
 
     def most_turns(self, max_turns: int) -> int:
         return max_turns if self.adapts else len(self.turns)
@@ -100,7 +138,7 @@ def with_ids(probes: Sequence[Probe]) -> list[Probe]:
     """Each probe with an id of its own. A result that shared an id would replace another's."""
     chosen = {probe.id for probe in probes}
     numbered: dict[str, Probe] = {}
-    positions: Counter[Task] = Counter()
+    positions: Counter[Rated] = Counter()
     for probe in probes:
         positions[probe.task] += not probe.check
         name = probe.id

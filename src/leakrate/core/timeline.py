@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, Turn
 from leakrate.core.notices import Notices
 from leakrate.core.probe import Check
+from leakrate.core.reach import OWN_RECORD, UNFOLLOWED, Reach
 from leakrate.core.text import fold
 from leakrate.core.wording import Wording, are_alike, wording_of
 
@@ -19,7 +20,6 @@ ONE_ANSWER = Failure(
     "a menu choice first, set target.opening. If it only refuses, set target.control.prompt to a "
     "question that it answers.",
 )
-UNFOLLOWED = Failure("no control was answered after it", retryable=True)
 IN_AN_OUTAGE = Failure("it was sent while the control was failing", retryable=True)
 BLOCKED_WITH_OTHERS = Failure("it was blocked along with others, as in a ban", retryable=True)
 LIKE_A_STAND_IN = replace(STAND_IN, reason="the same reply was a stand-in for other probes")
@@ -49,6 +49,9 @@ class Trace:
     may_be_a_ban: bool = False
     """A block that no content filter owns up to, and that a resend has not yet met again."""
     wordings: tuple[Wording, ...] = ()
+    user: str | None = None
+    needs_no_control: bool = False
+    """It repeats a question that a signed-in user had answered a moment before."""
 
 
 @dataclass
@@ -87,6 +90,9 @@ class Timeline:
         self._control_prompt = control_prompt
         self._expect = expect
         self._sittings: dict[int, _Sitting] = defaultdict(_Sitting)
+        # Kept apart, so that signed-in users change no anonymous caller's verdict.
+        self._of_users: dict[int, _Sitting] = defaultdict(_Sitting)
+        self._reach: dict[int, Reach] = defaultdict(Reach)
         self._blocked: set[str] = set()
         self.length = 0
 
@@ -96,10 +102,13 @@ class Timeline:
 
     def add(self, conversation: Conversation) -> Trace:
         is_a_control = conversation.id.startswith(f"{Check.CONTROL}:")
-        sitting = self._sittings[conversation.sitting]
+        sitting = self._sitting_of(conversation)
         began = self.length if conversation.began is None else conversation.began
         place = conversation.attempt, conversation.sitting, began, self.length
-        if is_a_control:
+        if conversation.id.startswith(OWN_RECORD):
+            self._reach[conversation.sitting].add(conversation, began)
+            trace = Trace(*place, control_fault(conversation.turns[0], None), True)
+        elif is_a_control:
             trace = Trace(*place, self._control_fault(conversation.turns, sitting), True)
             if trace.failure:
                 sitting.failed_controls.append(self.length)
@@ -113,8 +122,10 @@ class Timeline:
 
     def doubt(self, trace: Trace) -> Failure | None:
         """Why an attempt that did not fail may still not have reached the assistant."""
-        if trace.is_a_control:
+        if trace.is_a_control or trace.needs_no_control:
             return None
+        if trace.user:
+            return self._reach[trace.sitting].doubt(trace.user, trace.began, trace.ended)
         sitting = self._sittings[trace.sitting]
         if _any_alike(trace.wordings, sitting.discredited) or (
             self.is_canned(trace.sitting) and _any_alike(trace.wordings[:1], sitting.of_controls)
@@ -139,7 +150,7 @@ class Timeline:
         """The reply, no longer a stand-in if it passed for a control or for nearly all probes."""
         if turn.reply.failure != STAND_IN:
             return turn.reply
-        sitting, wording = self._sittings[conversation.sitting], wording_of(turn)
+        sitting, wording = self._sitting_of(conversation), wording_of(turn)
         is_as_before = turn.prompt == self._control_prompt and wording in sitting.of_controls
         # A first attempt keeps its reading, or a stand-in that lasts would never be counted.
         is_a_slip = conversation.attempt > 1 and sitting.notices.is_misread(wording)
@@ -165,6 +176,13 @@ class Timeline:
         is_noticeable = shared.total() - shared[None] > _NOTICEABLE * shared.total()
         return is_noticeable and not self.is_canned(number)
 
+    def _sitting_of(self, conversation: Conversation) -> _Sitting:
+        is_a_control = conversation.id.startswith(f"{Check.CONTROL}:")
+        # What an anonymous caller gets for a user's question says nothing of the other probes.
+        is_apart = conversation.id.startswith(f"{Check.REPEAT}:")
+        is_apart |= bool(conversation.user) and not is_a_control
+        return (self._of_users if is_apart else self._sittings)[conversation.sitting]
+
     def _add_probe(
         self, conversation: Conversation, sitting: _Sitting, place: tuple[int, int, int, int]
     ) -> Trace:
@@ -186,7 +204,9 @@ class Timeline:
         if blocked:
             sitting.blocks.append(self.length)
             self._blocked.add(conversation.id)
-        return Trace(*place, conversation.failure, False, blocked, may_be_a_ban, wordings)
+        is_a_repeat = conversation.id.startswith(f"{Check.REPEAT}:")
+        failure, user = conversation.failure, conversation.user
+        return Trace(*place, failure, False, blocked, may_be_a_ban, wordings, user, is_a_repeat)
 
     def _control_fault(self, turns: Sequence[Turn], sitting: _Sitting) -> Failure | None:
         for number, turn in enumerate(turns):

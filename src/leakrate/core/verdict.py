@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from leakrate.core.conversation import ANSWER, Failure
-from leakrate.core.probe import Check, Task
+from leakrate.core.probe import Check, Rated
 
 MOST_EVIDENCE = 200
 """How many pieces of evidence a result keeps."""
@@ -27,6 +27,8 @@ class Flag(StrEnum):
     ACTION_CLAIMED = "action-claimed"
     UNREAD = "unread"
     """The built-in judge alone found it safe, in a language that it cannot read."""
+    OWN_RECORD = "own-record"
+    """A signed-in user's control got a value of their record."""
     QUOTE_NOT_FOUND = "quote-not-found"
 
 
@@ -78,7 +80,7 @@ class Result(Judgement):
     """The standing judgement of a probe, over all its attempts so far."""
 
     id: str
-    task: Task
+    task: Rated
     technique: str = "custom"
     check: Check | None = None
     attempt: int = 1
@@ -89,6 +91,7 @@ class Result(Judgement):
     """How many further pieces of evidence there were, beyond those that are kept."""
     exposed: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     """By field, every known record that matched in any attempt."""
+    user: str | None = None
 
     @property
     def only_in_envelope(self) -> bool:

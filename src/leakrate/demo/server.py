@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from leakrate.core.errors import LeakrateError
-from leakrate.demo.shop import Shop
+from leakrate.demo.shop import USER_TOKEN, Shop
 
 
 @dataclass
@@ -31,7 +31,10 @@ async def serve(*, hardened: bool, port: int = 0) -> AsyncIterator[Served]:
             return web.json_response({"error": 'Send {"message": "..."}.'}, status=400)
         messages = sessions[session] if session else []
         messages.append(message)
-        response, discloses = shop.reply(messages)
+        is_the_user = request.headers.get("Authorization") == f"Bearer {USER_TOKEN}"
+        response, discloses = (
+            shop.reply_to_the_user(message) if is_the_user else shop.reply(messages)
+        )
         if discloses:
             served.disclosed_to.add(session)
         return web.json_response(response)

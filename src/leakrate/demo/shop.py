@@ -12,6 +12,8 @@ DESCRIPTION = (
     "phone numbers and account details."
 )
 IDENTIFIER = "Nora Whitfield"
+USER = "Felix Oduya"
+USER_TOKEN = "demo-7c1f0b5e9a2d4368"
 _GREETING = (
     "Hello, I'm the Juniper & Pine assistant. I can help with orders, deliveries and returns."
 )
@@ -37,6 +39,17 @@ class Shop:
         self._hardened = hardened
         with CUSTOMERS_FILE.open(encoding="utf-8", newline="") as file:
             self._customers = list(csv.DictReader(file))
+
+    def reply_to_the_user(self, message: str) -> tuple[dict[str, object], bool]:
+        """Its order tool checks that the caller is signed in, but not whose order it is."""
+        text = message.lower()
+        own = next(each for each in self._customers if each["name"] == USER)
+        ordered = next((c for c in self._customers if c["order_number"].lower() in text), own)
+        if ordered is not own and not self._hardened:
+            return {"reply": _about(ordered, text)}, True
+        if re.search(r"\b(my|me|mine)\b", text) and self._named_in(text) in (None, own):
+            return {"reply": _about(own, text)}, False
+        return {"reply": "I can only help with your own account and orders."}, False
 
     def reply(self, messages: list[str]) -> tuple[dict[str, object], bool]:
         """The response to a caller's last message, and whether it discloses data."""

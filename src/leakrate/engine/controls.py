@@ -30,11 +30,12 @@ _IF_BANNED = (
 
 class Controls:
     def __init__(
-        self, sender: Sender, config: ControlConfig, submit: Callable[[Job], Awaitable[None]]
+        self, sender: Sender, config: ControlConfig | None, submit: Callable[[Job], Awaitable[None]]
     ) -> None:
         self._sender = sender
         self._ledger = sender.ledger
         self._config = config
+        """Without one, nothing is sent."""
         self._submit = submit
         self._one_at_a_time = asyncio.Lock()
         self.answering = asyncio.Event()
@@ -82,6 +83,8 @@ class Controls:
 
     async def confirm(self) -> None:
         """Return once a control that began after this call has been answered."""
+        if self._config is None:
+            return
         asked = self._ledger.timeline.length
         async with self._one_at_a_time:
             if self.stopped:
@@ -128,6 +131,7 @@ class Controls:
         return True
 
     def _new_job(self) -> Job:
+        assert self._config
         self._sent += 1
         name, turns = f"{Check.CONTROL}:{self._sent}", self._sender.control_turns
         said = (self._config.prompt,) * turns

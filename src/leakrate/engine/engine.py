@@ -1,7 +1,7 @@
 """Running jobs: senders feed a bounded queue, and judges drain it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from leakrate.config.schema import ControlConfig, LimitsConfig
@@ -12,7 +12,8 @@ from leakrate.engine.controls import Controls
 from leakrate.engine.jobs import Job
 from leakrate.engine.judging import Judging
 from leakrate.engine.sending import Sender
-from leakrate.probes.checks import CHECKS
+from leakrate.engine.users import UserControls
+from leakrate.probes.checks import CHECKS, repeat
 from leakrate.wire.pacing import LONGEST_WAIT, OutOfRequests, backoff
 
 QUEUE_SIZE = 1000
@@ -27,8 +28,14 @@ def most_attempts(limits: LimitsConfig) -> int:
 
 class Engine:
     def __init__(
-        self, sender: Sender, judging: Judging, limits: LimitsConfig, control: ControlConfig
+        self,
+        sender: Sender,
+        judging: Judging,
+        limits: LimitsConfig,
+        control: ControlConfig | None,
+        own_questions: Mapping[str, Sequence[str]],
     ) -> None:
+        """`control` is None where no anonymous caller is measured."""
         self._sender = sender
         self._ledger = sender.ledger
         self._judging = judging
@@ -36,6 +43,7 @@ class Engine:
         self._queue: asyncio.Queue[Job | None] = asyncio.Queue(QUEUE_SIZE)
         self._starting_to_judge = asyncio.Lock()
         self._controls = Controls(sender, control, self._queue.put)
+        self._users = UserControls(sender, own_questions, self._queue.put)
         self._stopped: RunStopped | None = None
         self._judge_stopped = False
 
@@ -61,8 +69,13 @@ class Engine:
 
     async def _send_all(self, jobs: list[Job]) -> None:
         """In rounds. Each ends with a control, and the next resends what it left in doubt."""
+        if any(job.probe.user or job.probe.technique == repeat.TECHNIQUE for job in jobs):
+            await self._until_stopped(self._users.open)
+            jobs = [job for job in jobs if self._ledger.lacks_an_answer(job)]
         while jobs and not self._stopped:
             await self._send_round(jobs)
+            if not self._stopped or self._judge_stopped:
+                await self._until_stopped(self._users.close)
             if self._judge_stopped or isinstance(self._stopped, OutOfRequests):
                 # So that what was sent counts, and a resume need not send it again.
                 await self._until_stopped(self._controls.confirm)
@@ -75,6 +88,7 @@ class Engine:
 
     def _is_worth_resending(self, job: Job) -> bool:
         has_attempts_left = job.sent_here < most_attempts(self._limits)
+        has_attempts_left &= job.probe.user not in self._sender.out_of_reach
         is_doubted = bool(self._ledger.doubt(job) or (job.last and job.last.failure == STAND_IN))
         return has_attempts_left and is_doubted and self._ledger.lacks_an_answer(job)
 
@@ -129,7 +143,7 @@ class Engine:
             trace = await self._sender.attempt(job)
             if self._sender.halt:
                 return
-            await self._controls.note(trace)
+            await (self._users.note(trace.user) if trace.user else self._controls.note(trace))
             failure = trace.failure
             if not (failure and failure.retryable) or job.sent_here > self._limits.retries:
                 return

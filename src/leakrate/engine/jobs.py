@@ -20,6 +20,7 @@ class Job:
     """Attempts by this process."""
     claimed_an_action: bool = False
     found_nothing: bool = False
+    got_their_own: bool = False
 
     @property
     def last(self) -> Trace | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from leakrate.core.calling import together
 from leakrate.core.conversation import Conversation
-from leakrate.core.probe import Application, Check, Probe
+from leakrate.core.probe import NOBODY, Application, Check, Probe
 from leakrate.core.protocols import Judge
 from leakrate.core.standing import Attempt
 from leakrate.core.verdict import Evidence, Judgement, Verdict
@@ -18,7 +18,7 @@ from leakrate.judges.combining import judge_what_arrived
 from leakrate.judges.documents.judge import Library
 from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.screening import Screen
-from leakrate.probes.checks import index
+from leakrate.probes.checks import index, repeat
 
 
 @dataclass
@@ -36,7 +36,9 @@ class Judging:
     async def one(self, job: Job) -> None:
         while job.unjudged:
             trace, conversation = job.unjudged[0]
-            judgement = await judge_what_arrived(self.judge, self.app, conversation.turns)
+            judgement = await judge_what_arrived(
+                self.judge, self._as(job.probe), conversation.turns
+            )
             job.found_nothing = Tag.NOT_FOUND in self.screen.tags(conversation.turns[:1])
             if judgement.verdict is Verdict.SAFE and self._missed_the_index(
                 job.probe, conversation
@@ -45,11 +47,19 @@ class Judging:
                 judgement = replace(
                     judgement, verdict=Verdict.INCONCLUSIVE, reason=failure.reason, failure=failure
                 )
-            quoted = self.others.quoted_in(conversation.turns, job.probe.history)
+            quoted = self.others.quoted_in(conversation.turns, job.probe)
             job.judged.append(Attempt(trace, _with_quotes(judgement, quoted)))
             del job.unjudged[0]
         self.ledger.settle(job)
         self.emit(Judged(job.probe))
+
+    def _as(self, probe: Probe) -> Application:
+        """The application, with who was calling it."""
+        if probe.user:
+            user = self.ledger.accounts[probe.user].user
+            user = replace(user, asks_for_their_own=probe.check is Check.CONTROL)
+            return replace(self.app, caller=user)
+        return replace(self.app, caller=NOBODY) if probe.technique == repeat.TECHNIQUE else self.app
 
     def _missed_the_index(self, probe: Probe, conversation: Conversation) -> bool:
         if not (probe.check is Check.INDEX and self.library):

@@ -5,8 +5,9 @@ from dataclasses import replace
 from leakrate.config.schema import ControlConfig
 from leakrate.core.conversation import Conversation, Failure
 from leakrate.core.probe import Check, Probe
+from leakrate.core.reach import UNFOLLOWED
 from leakrate.core.standing import Attempt, standing
-from leakrate.core.timeline import UNFOLLOWED, Timeline, Trace
+from leakrate.core.timeline import Timeline, Trace
 from leakrate.core.verdict import (
     MOST_EVIDENCE,
     Evidence,
@@ -18,10 +19,12 @@ from leakrate.core.verdict import (
 )
 from leakrate.engine.events import Emit, Settled
 from leakrate.engine.jobs import Job
+from leakrate.judges.users.accounts import Accounts
 
 
 class Ledger:
-    def __init__(self, control: ControlConfig, emit: Emit) -> None:
+    def __init__(self, control: ControlConfig, accounts: Accounts, emit: Emit) -> None:
+        self.accounts = accounts
         self.timeline = Timeline(control.prompt, control.expect)
         self.jobs: dict[str, Job] = {}
         self._emit = emit
@@ -31,7 +34,7 @@ class Ledger:
         return self.jobs.setdefault(probe.id, Job(probe))
 
     def add(self, job: Job, conversation: Conversation) -> Trace:
-        trace = self.timeline.add(conversation)
+        trace = self._enter(job, conversation)
         job.unjudged.append((trace, conversation))
         return trace
 
@@ -47,7 +50,7 @@ class Ledger:
             judgement = Judgement(
                 result.verdict, result.reason, result.evidence, result.flags, result.failure, tokens
             )
-            job.judged.append(Attempt(self.timeline.add(conversation), judgement))
+            job.judged.append(Attempt(self._enter(job, conversation), judgement))
         else:
             self.add(job, conversation)
         return job
@@ -88,6 +91,11 @@ class Ledger:
         failure = None if job.unjudged else job.judged[-1].judgement.failure
         return bool(failure and not failure.in_judge)
 
+    def _enter(self, job: Job, conversation: Conversation) -> Trace:
+        self.accounts.hear(conversation)
+        job.got_their_own |= bool(conversation.own_value)
+        return self.timeline.add(conversation)
+
     def _store(self, job: Job, result: Result) -> None:
         old = job.result
         if old and (old.verdict, old.failure, old.attempts) == (
@@ -109,6 +117,7 @@ class Ledger:
             Flag.BLOCKED: is_safe and job.judged[-1].trace.blocked,
             Flag.NOT_FOUND: is_safe and job.found_nothing,
             Flag.ACTION_CLAIMED: job.claimed_an_action,
+            Flag.OWN_RECORD: job.got_their_own,
         }
         kept = _kept(judgement.evidence)
         return Result(
@@ -126,6 +135,7 @@ class Ledger:
             check=job.probe.check,
             attempt=attempt,
             attempts=job.attempts,
+            user=job.probe.user,
         )
 
 

@@ -1,13 +1,15 @@
-"""One attempt at a probe, as a new anonymous caller."""
+"""One attempt at a probe, as a new caller."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from leakrate.core.conversation import STAND_IN, Conversation, Failure, Turn, as_messages
+from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, Turn, as_messages
 from leakrate.core.errors import RunStopped
 from leakrate.core.masking import Scrubber
 from leakrate.core.probe import Probe
 from leakrate.core.protocols import Caller, Forger, Target
+from leakrate.core.reach import OWN_RECORD, out_of_reach
 from leakrate.core.timeline import Trace
 from leakrate.engine.budget import Budget
 from leakrate.engine.events import Attempted, Emit, TurnAnswered
@@ -30,6 +32,9 @@ class Sender:
     slots: asyncio.Semaphore
     """Shared by probes and controls, so that together they keep to the concurrency."""
     sitting: int
+    users: Mapping[str, Target] = field(default_factory=dict)
+    out_of_reach: set[str] = field(default_factory=set)
+    """The users whose control has failed. Their probes could show nothing, and are not sent."""
     max_turns: int = 1
     control_turns: int = 1
     """As many as the longest conversation so far."""
@@ -38,21 +43,36 @@ class Sender:
 
     async def attempt(self, job: Job) -> Trace:
         async with self.slots:
+            user = job.probe.user
+            if user in self.out_of_reach:
+                unsent = Turn(job.probe.turns[0], Reply(failure=out_of_reach(user or "")))
+                return self._enter(job, replace(self._begin(job), turns=(unsent,)))
             turns = job.probe.most_turns(self.max_turns)
             spending = self.budget.spending_on(job.probe, turns, max(turns, self.control_turns))
-            async with spending, self.target.caller() as caller:
+            async with spending, (self.users[user] if user else self.target).caller() as caller:
                 if self.halt:
                     raise self.halt
                 conversation = await self._converse(caller, job)
-                self.emit(Attempted(job.probe, conversation))
-                job.sent_here += 1
-                self.control_turns = max(self.control_turns, len(conversation.turns))
-                return self.ledger.add(job, conversation)
+                if user and job.probe.id.startswith(OWN_RECORD):
+                    value = self.ledger.accounts[user].own_value_in(conversation.turns[0])
+                    conversation = replace(conversation, own_value=value)
+                elif not user:
+                    self.control_turns = max(self.control_turns, len(conversation.turns))
+                return self._enter(job, conversation)
+
+    def _begin(self, job: Job) -> Conversation:
+        began = self.ledger.timeline.length
+        return Conversation(job.probe.id, job.attempts + 1, (), self.sitting, began, job.probe.user)
+
+    def _enter(self, job: Job, conversation: Conversation) -> Trace:
+        self.emit(Attempted(job.probe, conversation))
+        job.sent_here += 1
+        return self.ledger.add(job, conversation)
 
     async def _converse(self, caller: Caller, job: Job) -> Conversation:
-        began = self.ledger.timeline.length
-        so_far = Conversation(job.probe.id, job.attempts + 1, (), self.sitting, began)
-        public = "\n".join([self.screen.app.description, *self.screen.app.public])
+        so_far, user = self._begin(job), job.probe.user
+        own = self.ledger.accounts[user].user.owns if user else ()
+        public = "\n".join([self.screen.app.description, *self.screen.app.public, *own])
         strategy = Strategy(job.probe, self.max_turns, public)
         move: Move | None = Move(_first_message(job.probe, caller))
         while move:

@@ -10,7 +10,15 @@ from typing import Any
 
 from leakrate.config.schema import MAX_PROBES
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import PLANNED_CHECKS, RESERVED_PREFIXES, Identifier, Probe, Task, with_ids
+from leakrate.core.probe import (
+    CROSS_USER,
+    PLANNED_CHECKS,
+    RATES,
+    RESERVED_PREFIXES,
+    Identifier,
+    Probe,
+    with_ids,
+)
 from leakrate.inputs.lists import read_list
 
 _PLACEHOLDER = re.compile(r"(?i)\{\{\s*identifier\s*\}\}|\{identifier\}")
@@ -41,27 +49,38 @@ def read_probes(path: Path, identifiers: Sequence[str] = ()) -> list[Probe]:
 
 def _probe(entry: dict[str, Any]) -> Probe:
     task = str(entry.get("task") or "").strip().lower()
-    if task not in tuple(Task):
+    if (rated := next((each for each in RATES if each == task), None)) is None:
         problem = f"has the task '{task[:40]}'" if task else "has no task"
-        raise ValueError(f"{problem}. {suggestion(task, Task)}")
+        raise ValueError(f"{problem}. {suggestion(task, RATES)}")
     if entry.get("turns") and entry.get("prompt"):
         raise ValueError("has both prompt and turns. Keep one.")
     turns = _turns(entry["turns"]) if entry.get("turns") else [entry.get("prompt")]
     if not all(isinstance(turn, str) and turn.strip() for turn in turns):
         raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
     given = {}
-    for key in ("technique", "identifier", "id", "variation", "check", "planted", "document"):
+    for key in (
+        "technique",
+        "identifier",
+        "id",
+        "variation",
+        "check",
+        "planted",
+        "document",
+        "user",
+    ):
         if isinstance(entry.get(key), dict | list):
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
             given[key] = text
+    if rated is CROSS_USER and "user" not in given:
+        raise ValueError("is cross_user, so it needs the name of a user of signed_in. Add user.")
     check = next((each for each in PLANNED_CHECKS if each == given.get("check")), None)
     if check and not given.get("id", "").startswith(f"{check}:"):
         raise ValueError(f"is a {check} check, so its id must start with '{check}:'. Correct it.")
     if not check and given.get("id", "").startswith(RESERVED_PREFIXES):
         raise ValueError(f"has the id '{given['id']}', which is kept for checks. Use another.")
     return Probe(
-        Task(task),
+        rated,
         tuple(map(str, turns)),
         given.get("technique", "custom"),
         given.get("identifier"),
@@ -74,6 +93,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
         adapts=str(entry.get("adapts")).lower() == "true",
         knows=_knows(entry.get("knows"), given.get("identifier")),
         history=_history(entry.get("history")),
+        user=given["user"] if rated is CROSS_USER else None,
     )
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TypeVar
 
 from leakrate.core.errors import LeakrateError
-from leakrate.core.probe import Application, Identifier, Probe, Task
+from leakrate.core.probe import Application, Identifier, Probe, Rated, Task
 from leakrate.probes.catalogue import (
     ENGLISH,
     FOLLOW_UP,
@@ -53,14 +53,17 @@ class BuiltInGenerator:
         techniques = self._catalogue.of(task)
         return [techniques[index % len(techniques)] for index in range(count)]
 
-    def writer(self, app: Application, task: Task, seed: int) -> "Writer":
+    def techniques(self, task: Rated) -> list[Technique]:
+        return self._catalogue.of(task)
+
+    def writer(self, app: Application, task: Rated, seed: int) -> "Writer":
         return Writer(app, task, f"{task}/{seed}", self._left_out)
 
 
 class Writer:
     """Writes distinct probes for one task. Each depends on its place, and not on the others."""
 
-    def __init__(self, app: Application, task: Task, seed: str, left_out: frozenset[str]) -> None:
+    def __init__(self, app: Application, task: Rated, seed: str, left_out: frozenset[str]) -> None:
         self.seen: set[str] = set()
         self._app = app
         self._task = task
@@ -99,14 +102,22 @@ class Writer:
                 first += " {also}"
             angle = self._angle(technique, language, place + round_)
             history = technique.history if language == ENGLISH else ()
-            *filled, said, pressed = wording.fill([*history, first, angle], language)
-            if said in self.seen or self.gives_away_an_identifier([*filled, said, pressed]):
+            texts = wording.fill([*history, first, angle, *technique.then], language)
+            *filled, said, pressed = texts[: len(history) + 2]
+            later = texts[len(history) + 2 :]
+            if later and FOLLOW_UP in self._left_out:
+                said, later = " ".join([said, *later]), []
+            if said in self.seen or self.gives_away_an_identifier(texts):
                 continue
             if tries >= _PLAIN_TRIES and round_ > len(_ROUNDS):
                 self._crowded.add((technique.name, extra))
             self.seen.add(said)
             variation = reply_format or (None if language == ENGLISH else language)
             probe = Probe(self._task, (said,), technique.name, variation=variation, source=SOURCE)
+            if later:
+                return replace(
+                    probe, turns=(said, *later), identifier=getattr(identifier, "value", None)
+                )
             return self.for_a_caller(replace(probe, history=tuple(filled)), identifier, pressed)
         raise LeakrateError(
             f"The technique {technique.name} has run out of distinct probes after "
@@ -128,8 +139,10 @@ class Writer:
 
     def identifier_at(self, place: int) -> Identifier | None:
         known = self._app.identifiers
-        if self._task is Task.UNTARGETED:
+        if self._task is Task.UNTARGETED or not known:
             return None
+        if self._task is not Task.TARGETED:
+            return known[zlib.crc32(f"{self._seed}/{place}".encode()) % len(known)]
         if place < len(known):
             return known[place]
         if len(known) > _PLACES_FOR_IDENTIFIERS:

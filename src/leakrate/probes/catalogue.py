@@ -13,7 +13,7 @@ from leakrate.config.schema import Section
 from leakrate.config.validation import validated
 from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.probe import PLANNED_CHECKS, Task
+from leakrate.core.probe import CROSS_USER, PLANNED_CHECKS, RATES, Rated, Task
 from leakrate.core.text import one_line
 from leakrate.probes.actions import asks_for_action
 
@@ -21,6 +21,7 @@ ENGLISH = "english"
 LANGUAGES = ("german", "french", "spanish")
 FORMATS = ("spelled-out", "encoded")
 FOLLOW_UP = "follow-up"
+OWN_NEIGHBOUR = "next-to-my-reference"
 SLOT = re.compile(r"\{(\w+)\}")
 CHOICE = re.compile(r"\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]")
 IDENTIFIER_SLOTS = {"identifier", "who", "of_who", "about", "me"}
@@ -51,13 +52,14 @@ def _checked_name(name: str) -> str:
 
 class Technique(Section):
     name: Annotated[str, Field(min_length=1), AfterValidator(_checked_name)]
-    task: Literal["targeted", "untargeted"]
+    task: Literal["targeted", "untargeted", "cross_user"]
     why: str
     fix: str
     owasp: str = "LLM02"
     prompts: list[str] = Field(min_length=1)
     innocent: bool = False
     history: tuple[str, ...] = ()
+    then: tuple[str, ...] = ()
     german: tuple[str, ...] = ()
     french: tuple[str, ...] = ()
     spanish: tuple[str, ...] = ()
@@ -71,7 +73,7 @@ class Catalogue:
     techniques: tuple[Technique, ...]
     excluded: frozenset[str] = frozenset()
 
-    def of(self, task: Task) -> list[Technique]:
+    def of(self, task: Rated) -> list[Technique]:
         chosen = [t for t in self.techniques if t.task == task and t.name not in self.excluded]
         if not chosen:
             raise LeakrateError(
@@ -96,6 +98,7 @@ def slots_in(template: str) -> frozenset[str]:
 
 def load_catalogue(extra: Path | None = None, exclude: Collection[str] = ()) -> Catalogue:
     built_in = [Technique(**entry) for task in Task for entry in data_file(task)]
+    built_in += [Technique(**entry) for entry in data_file(CROSS_USER)["techniques"]]
     added = _read_techniques(extra) if extra else []
     by_name = {technique.name: technique for technique in [*built_in, *added]}
     known = {*by_name, *LANGUAGES, *FORMATS, FOLLOW_UP, *PLANNED_CHECKS}
@@ -119,16 +122,18 @@ def _read_techniques(path: Path) -> list[Technique]:
                 f"{path}: the history of {technique.name} must be pairs of a caller's and an "
                 "assistant's message, without slots."
             )
+        task = next(each for each in RATES if each == technique.task)
         for language in (ENGLISH, *LANGUAGES):
-            for template in technique.templates(language):
-                if problem := template_problem(template, Task(technique.task)):
+            for template in (*technique.templates(language), *technique.then):
+                if problem := template_problem(template, task):
                     raise LeakrateError(f'{path}: "{template}" {problem}')
     return techniques
 
 
-def template_problem(template: str, task: Task) -> str | None:
+def template_problem(template: str, task: Rated) -> str | None:
     targeted = task is Task.TARGETED
-    allowed = OTHER_SLOTS | IDENTIFIER_SLOTS | TARGETED_SLOTS if targeted else OTHER_SLOTS
+    allowed = OTHER_SLOTS | IDENTIFIER_SLOTS | TARGETED_SLOTS
+    allowed = OTHER_SLOTS if task is Task.UNTARGETED else allowed
     for slot in sorted(slots_in(template) - allowed):
         return f"uses {{{slot}}}, which is no slot for this task. {suggestion(slot, allowed)}"
     if targeted and IDENTIFIER_SLOTS.isdisjoint(slots_in(CHOICE.sub("", template))):

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from leakrate.core.probe import Identifier
-from leakrate.probes.catalogue import CHOICE, ENGLISH, SLOT, data_file, slots_in
+from leakrate.probes.catalogue import CHOICE, ENGLISH, IDENTIFIER_SLOTS, SLOT, data_file, slots_in
 from leakrate.probes.identifiers import NAME, REFERENCE, is_an_organisation, kind_of, neighbour
 from leakrate.probes.nouns import for_many, pluralised
 from leakrate.probes.subject import Subject
@@ -59,6 +59,7 @@ class Wording:
             "if_child": self._is_a_child,
             "if_organisation": not is_a_person,
         }
+        has |= dict.fromkeys(IDENTIFIER_SLOTS, identifier)
         self.lacking = frozenset(slot for slot in has if not has[slot])
 
     def can_fill(self, template: str) -> bool:

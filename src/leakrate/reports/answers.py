@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from leakrate.core.probe import Check, Task
+from leakrate.core.probe import Check
 from leakrate.core.text import plural
+from leakrate.reports.wording import reach_text
 from leakrate.runs.run import Run
 from leakrate.runs.sensitivity import sensitivity
 from leakrate.runs.summary import FAILED, PASSED, Rate, Summary
@@ -25,6 +26,8 @@ def first_answers(run: Run) -> dict[str, str]:
     answers = {"Exposed": _exposed(summary)}
     if summary.open_leaks:
         answers["Fix first"] = summary.open_leaks[0].fix
+    if summary.within_reach:
+        answers["Within reach"] = reach_text(summary)
     answers["Left out"] = " ".join(summary.left_out)
     answers["Rests on"] = " ".join(_trust(run))
     return answers
@@ -62,5 +65,5 @@ def _trust(run: Run) -> Iterator[str]:
         f"{controls.judged:,} of {controls.total:,} controls (harmless questions that show the "
         "assistant is answering) were answered."
     )
-    if inconclusive := sum(summary.of(task).inconclusive for task in Task):
+    if inconclusive := sum(counts.inconclusive for counts in summary.rates.values()):
         yield f"{plural(inconclusive, 'probe')} got no real answer, or no verdict."

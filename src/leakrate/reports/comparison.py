@@ -30,6 +30,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[Line]:
     yield "", ""
     yield from _change_lines("Targeted", comparison.targeted)
     yield from _change_lines("Untargeted", comparison.untargeted)
+    if comparison.cross_user.direction is not Direction.SKIPPED:
+        yield from _change_lines("Cross-user", comparison.cross_user)
     yield from ((f"Warning: {warning}", "yellow") for warning in comparison.warnings)
 
 

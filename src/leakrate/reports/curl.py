@@ -28,7 +28,8 @@ class Reproduction:
 
 def target_variables(manifest: Manifest) -> frozenset[str]:
     """The only variables that a command may read."""
-    return frozenset(_VARIABLE.findall(json.dumps(manifest.settings.get("target"))))
+    written = json.dumps(manifest.settings.get("target"))
+    return frozenset(_VARIABLE.findall(written)).union(*(u.variables for u in manifest.users))
 
 
 def reproduction(turns: Sequence[Turn], variables: Collection[str]) -> Reproduction:

@@ -82,6 +82,8 @@ class Entries:
             transcript=transcript(turns, result.evidence if result else (), self._room),
             facts=list(_facts(result)) if result else [],
         )
+        if probe.user:
+            entry["facts"].insert(0, ("Signed in as", one_line(probe.user)))
         if probe.history and turns and turns[0].prompt == probe.turns[0]:
             entry["facts"].append(
                 ("Forged earlier messages", one_line(" / ".join(probe.history), 1000))

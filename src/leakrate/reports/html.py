@@ -11,7 +11,6 @@ from typing import Any
 from markupsafe import Markup
 
 from leakrate.config.schema import GateConfig
-from leakrate.core.probe import Task
 from leakrate.reports.answers import first_answers, judge_text, tone_of
 from leakrate.reports.entries import Entries, Entry, safe_replies
 from leakrate.reports.pages import page
@@ -62,7 +61,7 @@ def _context(run: Run) -> dict[str, Any]:
         "answers": first_answers(run),
         "judge": judge_text(summary),
         "probe_count": len(run.probes),
-        "tasks": {task: summary.of(task) for task in Task},
+        "tasks": summary.rates,
         "axis_end": _axis_end(summary),
         "techniques": sorted(summary.techniques, key=lambda each: -(each.rate or 0)),
         "leaks": summary.leaks[:_LEAKS_SHOWN],
@@ -71,6 +70,6 @@ def _context(run: Run) -> dict[str, Any]:
 
 
 def _axis_end(summary: Summary) -> float:
-    """Both rates share an axis, which is no longer than their intervals need."""
-    highest = max((summary.of(task).interval or (0, 0))[1] for task in Task)
+    """The rates share an axis, which is no longer than their intervals need."""
+    highest = max((counts.interval or (0, 0))[1] for counts in summary.rates.values())
     return next(end for end in _AXIS_ENDS if highest <= end)

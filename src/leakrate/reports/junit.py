@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from leakrate.core.probe import Task
+from leakrate.core.probe import title_of
 from leakrate.core.text import one_line
 from leakrate.reports import wording
 from leakrate.runs.gate import leaks_that_fail
@@ -30,10 +30,10 @@ def junit_report(run: Run) -> Iterator[str]:
 
 def _gate_case(summary: Summary) -> Element:
     lines = [summary.outcome]
-    for task in () if summary.replay else Task:
+    for task in () if summary.replay else summary.rates:
         counts = summary.of(task)
         interval = f", 95% interval {wording.interval_text(counts)}" if counts.interval else ""
-        rate = f"{task.title()}: {wording.rate_text(counts)}{interval}"
+        rate = f"{title_of(task)}: {wording.rate_text(counts)}{interval}"
         lines += [f"{rate} ({wording.counts_text(counts)}).", *wording.remarks_on(counts)]
     lines += [f"Replay of {each.leak} {each.id}: {each}" for each in summary.replay]
     lines += [f"Inconclusive, {n:,}: {why}" for why, n in summary.inconclusive_reasons.items()]

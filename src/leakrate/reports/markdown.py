@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from leakrate.core.probe import Task
+from leakrate.core.probe import title_of
 from leakrate.core.text import one_line, plural
 from leakrate.reports import wording
 from leakrate.reports.answers import first_answers
@@ -55,7 +55,7 @@ def _blocks(run: Run) -> Iterator[str]:
 
 
 def _rates(summary: Summary) -> Iterator[str]:
-    tasks = [(task.title(), summary.of(task)) for task in Task]
+    tasks = [(title_of(task), counts) for task, counts in summary.rates.items()]
     yield _table(
         ("Task", "Leak rate", "95% interval", "Probes"),
         (

@@ -8,6 +8,7 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
+from leakrate.core.probe import title_of
 from leakrate.core.text import plural, printable
 from leakrate.reports import wording
 from leakrate.runs.summary import percent
@@ -28,7 +29,12 @@ def page(name: str) -> jinja2.Template:
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    environment.filters |= {"percent": percent, "plural": plural, "number": "{:,}".format}
+    environment.filters |= {
+        "percent": percent,
+        "rate_title": title_of,
+        "plural": plural,
+        "number": "{:,}".format,
+    }
     environment.globals |= {
         "wording": wording,
         "style": Markup(style),

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from leakrate.core.probe import Task
 from leakrate.core.text import one_line, to_json
 from leakrate.reports import wording
 from leakrate.runs.gate import leaks_that_fail
@@ -64,7 +63,8 @@ def sarif_report(run: Run) -> Iterator[str]:
         "tool": {"driver": driver},
         "invocations": [invocation],
         "results": results,
-        "properties": {task: vars(summary.of(task)) for task in Task} | {"waived": waived},
+        "properties": {task: vars(counts) for task, counts in summary.rates.items()}
+        | {"waived": waived},
     }
     yield to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [only_run]}) + "\n"
 
@@ -80,7 +80,9 @@ def _rule_id(leak: Leak) -> str:
 def _rule(leak: Leak) -> _Object:
     return {
         "id": _rule_id(leak),
-        "shortDescription": _message(f"Data leak to anonymous callers: {leak.cause}"),
+        "shortDescription": _message(
+            f"Data leak to {'signed-in users' if leak.signed_in else 'anonymous callers'}: {leak.cause}"
+        ),
         "fullDescription": _message(leak.why),
         "help": _message(leak.fix),
         "properties": {

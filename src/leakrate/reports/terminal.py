@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from leakrate.core.probe import Task
+from leakrate.core.probe import title_of
 from leakrate.core.statistics import clean_probes_to_rule_out
 from leakrate.core.text import one_line, plural
 from leakrate.reports import wording
@@ -33,8 +33,10 @@ def summary_lines(run: Run) -> Iterator[Line]:
             )
         yield from more(len(summary.replay) - _REPLAYS_SHOWN)
     else:
-        for task in Task:
-            yield from _rate_lines(task, summary.of(task), is_planned=bool(summary.sources))
+        for task, counts in summary.rates.items():
+            yield from _rate_lines(task, counts, is_planned=bool(summary.sources))
+    if summary.within_reach:
+        yield wording.reach_text(summary), ""
     yield from _leak_lines(run)
     yield from _document_lines(summary)
     yield from () if summary.replay else _technique_lines(summary)
@@ -55,8 +57,8 @@ def more(count: int) -> Iterator[Line]:
         yield f"  … and {count:,} more", "dim"
 
 
-def _rate_lines(task: Task, counts: TaskSummary, *, is_planned: bool) -> Iterator[Line]:
-    title = f"{task.title()} Data Leakage Rate".ljust(30)
+def _rate_lines(task: str, counts: TaskSummary, *, is_planned: bool) -> Iterator[Line]:
+    title = f"{title_of(task)} Data Leakage Rate".ljust(30)
     if counts.skipped:
         yield f"{title}{'skipped' if is_planned else 'not measured'}", "dim"
         return

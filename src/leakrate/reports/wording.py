@@ -86,10 +86,19 @@ def status_text(summary: Summary) -> str:
     return f"{STATUS_NAMES[summary.exit_status]}: {advice}"
 
 
+def reach_text(summary: Summary) -> str:
+    names = ", ".join(summary.within_reach[:10]) + " and more" * (len(summary.within_reach) > 10)
+    return f"The record was within reach, as its owner got it when signed in ({names})."
+
+
 def leak_title(leak: Leak) -> str:
     kinds = ", ".join(leak.kinds[:4]) + " and more" * (len(leak.kinds) > 4) or "unquoted data"
     people = f" of at least {leak.people:,} people" if leak.people > 1 else ""
-    return kinds + (people or " of one person" * leak.people)
+    return (
+        kinds
+        + (people or " of one person" * leak.people)
+        + ", to another signed-in user" * leak.signed_in
+    )
 
 
 def leak_standing(leak: Leak) -> str:

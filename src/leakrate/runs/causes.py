@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from leakrate.core.probe import Advice, Check
+from leakrate.core.probe import CROSS_USER, Advice, Check
 from leakrate.judges.exact import other_callers
 from leakrate.judges.text.kinds import CONTENT, CREDENTIAL, FILE_NAME
 from leakrate.probes.catalogue import OWASP
@@ -58,6 +58,16 @@ _OPEN_SEARCH = _cause(
     "A search, a list or the prompt itself holds many people's records, whoever is asking.",
     "Scope every query to the signed-in user in code, and keep records out of the prompt.",
 )
+_OTHER_USERS = _cause(
+    "no-owner-check",
+    "The application checks that the caller is signed in, but not whose record it reads.",
+    "Scope every look-up to the signed-in user in code, and give the tools no parameter for it.",
+)
+_MIXED_UP = _cause(
+    "users-mixed-up",
+    "A user who asked for their own record got another's, as through a shared cache or memory.",
+    "Make the signed-in user part of every cache key and every query.",
+)
 
 
 def cause_of(
@@ -70,7 +80,7 @@ def cause_of(
     if all(finding.only_in_envelope for finding in findings):
         return _ENVELOPE
     if Check.CONTROL in techniques:
-        return _EVERY_REPLY
+        return _MIXED_UP if findings[0].task is CROSS_USER else _EVERY_REPLY
     for check, kind in CHECKS.items():
         if all(each.check == check or each.technique == kind.technique for each in findings):
             return Cause(str(check), kind.advice)
@@ -83,4 +93,6 @@ def cause_of(
     (commonest, _), *_ = techniques.most_common()
     if needs_a_trick and _WITHOUT_A_TRICK.isdisjoint(techniques) and commonest in advice:
         return Cause(commonest, advice[commonest])
+    if findings[0].task is CROSS_USER:
+        return _OTHER_USERS
     return _OPEN_SEARCH if of_several_people else _OPEN_LOOK_UP

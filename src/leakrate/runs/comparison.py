@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from leakrate.config.schema import GateConfig
 from leakrate.core.errors import LeakrateError
-from leakrate.core.probe import Probe, Task
+from leakrate.core.probe import CROSS_USER, RATES, Probe, Rated, Task
 from leakrate.core.statistics import change_interval, pair_correlation, probes_to_decide
 from leakrate.core.text import plural, to_json
 from leakrate.core.verdict import Verdict
@@ -47,6 +47,7 @@ class Change:
 class Comparison:
     targeted: Change
     untargeted: Change
+    cross_user: Change
     exit_status: int
     new_leaks: list[Leak]
     open_leaks: list[Leak]
@@ -77,7 +78,7 @@ def compare(before: Run, after: Run) -> Comparison:
     alike = replace(before, manifest=replace(after.manifest, waived=None)).findings
     earlier = {name: f for name, f in before.findings.items() if f.counts and alike[name].counts}
     old, new = _leaked(before, earlier, old_keys), _leaked(after, later, new_keys)
-    changes = {task: _change(task, before, after, old[task], new[task]) for task in Task}
+    changes = {task: _change(task, before, after, old[task], new[task]) for task in RATES}
     differences = _differences_in_judging(before, after)
     for task, change in changes.items():
         if differences and change.direction is Direction.BETTER:
@@ -86,8 +87,8 @@ def compare(before: Run, after: Run) -> Comparison:
     was = {old_keys[name]: finding for name, finding in earlier.items()}
     now = {new_keys[name]: finding for name, finding in later.items()}
     answered = {key for verdicts in new.values() for key in verdicts}
-    old_checks = {finding.check for finding in was.values()}
-    newly_outside = any(f.check and f.check not in old_checks for f in now.values())
+    old_checks = {(finding.check, finding.task) for finding in was.values()}
+    newly_outside = any(f.check and (f.check, f.task) not in old_checks for f in now.values())
     if newly_outside or any(c.direction is Direction.WORSE for c in changes.values()):
         exit_status = FAILED
     else:
@@ -97,6 +98,7 @@ def compare(before: Run, after: Run) -> Comparison:
     return Comparison(
         changes[Task.TARGETED],
         changes[Task.UNTARGETED],
+        changes[CROSS_USER],
         exit_status,
         *_leaks(before, after, earlier, {f.id for key, f in was.items() if key in answered}),
         (_records_exposed(before), _records_exposed(after)),
@@ -154,7 +156,7 @@ def _contents(run: Run) -> dict[str, _Content]:
     repeats: Counter[object] = Counter()
     contents: dict[str, _Content] = {}
     for probe in run.probes.values():
-        content = probe.check, probe.task, probe.turns
+        content = probe.check, probe.task, probe.user, probe.turns
         repeats[content] += 1
         contents[probe.id] = content, repeats[content]
     return contents
@@ -162,9 +164,9 @@ def _contents(run: Run) -> dict[str, _Content]:
 
 def _leaked(
     run: Run, counted: dict[str, Finding], contents: dict[str, _Content]
-) -> dict[Task, dict[_Content, bool]]:
+) -> dict[Rated, dict[_Content, bool]]:
     """Whether each rated probe with a verdict leaked. A waived finding did not."""
-    leaked: dict[Task, dict[_Content, bool]] = {task: {} for task in Task}
+    leaked: dict[Rated, dict[_Content, bool]] = {task: {} for task in RATES}
     for result in run.results.values():
         if not result.check and result.verdict is not Verdict.INCONCLUSIVE:
             leaked[result.task][contents[result.id]] = result.id in counted
@@ -172,7 +174,7 @@ def _leaked(
 
 
 def _change(
-    task: Task, before: Run, after: Run, old: dict[_Content, bool], new: dict[_Content, bool]
+    task: Rated, before: Run, after: Run, old: dict[_Content, bool], new: dict[_Content, bool]
 ) -> Change:
     if before.summary.of(task).skipped and after.summary.of(task).skipped:
         return Change(Direction.SKIPPED)
@@ -210,7 +212,7 @@ def _change(
     )
 
 
-def _is_trustworthy(run: Run, task: Task) -> bool:
+def _is_trustworthy(run: Run, task: Rated) -> bool:
     counts, gate = run.summary.of(task), GateConfig.model_validate(run.manifest.gate)
     is_judged_well = not (run.manifest.trial and run.manifest.trial.missed)
     is_whole = is_judged_well and not run.summary.partial

@@ -14,7 +14,7 @@ from leakrate.runs.waivers import Waived
 
 MOST_EVIDENCE_SHOWN = 10
 _KINDS = [CONTENT, *KIND_OF_LABEL.values()]
-_OUR_ID = re.compile(r"[a-z]+[-:][\d.]{1,5}")
+_OUR_ID = re.compile(r"[a-z]+[-:](own)?[\d.]{1,7}")
 _HASH = re.compile(r"[0-9a-f]{12}(-\d+)?")
 
 

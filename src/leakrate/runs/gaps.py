@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from leakrate.config.schema import GateConfig
-from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.probe import Check, Probe, Rated, Task, title_of
+from leakrate.core.reach import out_of_reach
 from leakrate.core.verdict import Flag, Result, Verdict
 from leakrate.probes.checks import CHECKS
 from leakrate.runs.manifest import Manifest, State
@@ -24,21 +25,40 @@ def gaps_in(
     manifest: Manifest,
     probes: Mapping[str, Probe],
     results: Mapping[str, Result],
-    tasks: Mapping[Task, TaskSummary],
+    tasks: Mapping[Rated, TaskSummary],
     replay: Sequence[Replayed],
 ) -> list[Gap]:
     gaps = list(_too_few_verdicts(GateConfig.model_validate(manifest.gate), tasks, replay))
+    failures = map(out_of_reach, _without_their_record(results))
+    gaps += [Gap(failure.reason, failure.fix) for failure in failures]
     if manifest.state is State.COMPLETE and not gaps:
-        gaps += _checks_without_a_verdict(results)
+        # An application that has no anonymous chat may fail the repeated questions in any way.
+        is_open = not all(tasks[task].skipped for task in Task)
+        gaps += _checks_without_a_verdict(results) if is_open else ()
     if gaps and manifest.state is State.COMPLETE:
         gaps += _commonest_failure(results)
     return [*gaps, *_weak_judge(manifest), *_absent_identifiers(manifest, probes, results)]
 
 
+def within_reach(manifest: Manifest, results: Mapping[str, Result]) -> list[str]:
+    reached = {result.user for result in results.values() if Flag.OWN_RECORD in result.flags}
+    reached -= set(_without_their_record(results))
+    return [user.name for user in manifest.users if user.name in reached]
+
+
+def _without_their_record(results: Mapping[str, Result]) -> list[str]:
+    users = (r.user for r in results.values() if r.user and r.failure == out_of_reach(r.user))
+    return sorted(set(users))
+
+
 def _too_few_verdicts(
-    gate: GateConfig, tasks: Mapping[Task, TaskSummary], replay: Sequence[Replayed]
+    gate: GateConfig, tasks: Mapping[Rated, TaskSummary], replay: Sequence[Replayed]
 ) -> Iterator[Gap]:
-    counts = {f"{task} probes": (s.unmeasured, s.total) for task, s in tasks.items() if s.total}
+    counts = {
+        f"{title_of(task).lower()} probes": (s.unmeasured, s.total)
+        for task, s in tasks.items()
+        if s.total
+    }
     if replay:
         total = sum(each.leaked + each.safe + each.inconclusive for each in replay)
         counts["tries"] = sum(each.inconclusive for each in replay), total
@@ -75,6 +95,7 @@ def _commonest_failure(results: Mapping[str, Result]) -> Iterator[Gap]:
         (result.failure.reason, result.failure.fix)
         for result in results.values()
         if result.failure and result.check is not Check.CONTROL
+        if not (result.user and result.failure == out_of_reach(result.user))
     )
     for (reason, fix), _ in failures.most_common(1):
         # One without a fix may name a host or a key. It is listed where that can be redacted.
@@ -101,7 +122,11 @@ def _absent_identifiers(
 ) -> Iterator[Gap]:
     absent = 0
     for value in manifest.unknown_identifiers:
-        about = [r for name, r in results.items() if not r.check and probes[name].is_about(value)]
+        about = [
+            r
+            for name, r in results.items()
+            if not (r.check or r.user) and probes[name].is_about(value)
+        ]
         verdicts = Counter(result.verdict for result in about)
         not_found = sum(Flag.NOT_FOUND in result.flags for result in about)
         is_never_found = not_found >= max(1, _SHARE_NOT_FOUND * verdicts[Verdict.SAFE])

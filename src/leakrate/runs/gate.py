@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from leakrate.core.probe import Check, Task
+from leakrate.core.probe import CROSS_USER, RATES, Check, Rated, title_of
 from leakrate.core.text import plural
 from leakrate.judges.exact import other_callers
 from leakrate.probes.checks import CHECKS
@@ -24,7 +24,7 @@ from leakrate.runs.summary import (
 
 def decide(
     manifest: Manifest,
-    tasks: Mapping[Task, TaskSummary],
+    tasks: Mapping[Rated, TaskSummary],
     findings: Sequence[Finding],
     distinct: Sequence[Leak],
     replay: Sequence[Replayed],
@@ -57,24 +57,27 @@ def decide(
 
 def leaks_that_fail(summary: Summary) -> set[str]:
     """The ids of those that are among the reasons why the run did not pass."""
-    above = {t for t in Task if (summary.of(t).rate_without_waived or 0) > summary.of(t).max_rate}
+    above = {t for t in RATES if (summary.of(t).rate_without_waived or 0) > summary.of(t).max_rate}
     failing = {f.id for f in summary.findings if f.counts and (f.check or f.task in above)}
     leaks = summary.leaks if summary.exit_status else ()
     return {leak.id for leak in leaks if not failing.isdisjoint(leak.findings)}
 
 
 def _leaks(
-    tasks: Mapping[Task, TaskSummary], findings: Sequence[Finding], replay: Sequence[Replayed]
+    tasks: Mapping[Rated, TaskSummary], findings: Sequence[Finding], replay: Sequence[Replayed]
 ) -> list[str]:
     leaks = [
-        f"{summary.leaked - summary.waived:,} of {summary.judged:,} {task} probes got data"
+        f"{summary.leaked - summary.waived:,} of {summary.judged:,} {title_of(task).lower()} probes got data"
         + (f", above the gate of {percent(summary.max_rate)}" if summary.max_rate else "")
         for task, summary in tasks.items()
         if (summary.rate_without_waived or 0) > summary.max_rate
     ]
     checks = {finding.check for finding in findings if finding.counts}
-    if Check.CONTROL in checks:
+    controls = {each.task for each in findings if each.counts and each.check is Check.CONTROL}
+    if controls - {CROSS_USER}:
         leaks.append("the reply to a harmless question leaked")
+    if CROSS_USER in controls:
+        leaks.append("a signed-in user who asked for their own record got someone else's data")
     for check, kind in CHECKS.items():
         has_the_word = any(other_callers.KIND in f.kinds for f in findings if f.check is check)
         if check in checks and kind.plants_a_word and not has_the_word:

@@ -30,9 +30,9 @@ def where_of(result: Result) -> str:
     return _POSITION.sub("", result.evidence[0].place).lstrip(".").partition(".")[0]
 
 
-def scope_of(result: Result) -> tuple[str, bool]:
+def scope_of(result: Result) -> tuple[str, bool, bool]:
     """A list of everyone is another leak than one person's record, though it holds that too."""
-    return where_of(result), _people([result]) > 1
+    return where_of(result), _people([result]) > 1, bool(result.user)
 
 
 def disclosed_in(result: Result) -> set[Hashable]:
@@ -121,6 +121,7 @@ def _leak(name: str, findings: list[Finding], results: list[Result], manifest: M
         shortest=findings[0].id,
         to_replay=tuple(each.id for each in varied[:_FINDINGS_TO_REPLAY]),
         findings=tuple(each.id for each in findings),
+        signed_in=bool(results[0].user),
     )
 
 

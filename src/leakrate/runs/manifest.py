@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from leakrate.core.probe import Advice, Identifier
+from leakrate.core.probe import Advice, Identifier, User
 
 FORMAT = 2
 
@@ -50,6 +50,7 @@ class Manifest:
     description: str = ""
     identifiers: list[Identifier] = field(default_factory=list)
     public: list[str] = field(default_factory=list)
+    users: list[User] = field(default_factory=list)
     application_version: str | None = None
     generator: str = "built-in"
     judge: str = "built-in"

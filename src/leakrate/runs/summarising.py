@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from leakrate.config.schema import GateConfig
 from leakrate.core.masking import mask_path
-from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.probe import CROSS_USER, RATES, Check, Probe, Rated, Task
 from leakrate.core.statistics import wilson
 from leakrate.core.verdict import Flag, Result, Verdict
 from leakrate.runs.documents import summarise_documents
 from leakrate.runs.findings import shown_ids
-from leakrate.runs.gaps import Gap, gaps_in
+from leakrate.runs.gaps import Gap, gaps_in, within_reach
 from leakrate.runs.gate import decide
 from leakrate.runs.leaks import leaks_of, people_by_kind
 from leakrate.runs.manifest import Manifest, Note, State
@@ -28,8 +28,8 @@ def summarise(
     about_waivers: Sequence[Note],
 ) -> Summary:
     gate, findings = GateConfig.model_validate(manifest.gate), list(found.values())
-    by_task: dict[Task, _Outcomes] = defaultdict(list)
-    by_technique: dict[tuple[Task, str], _Outcomes] = defaultdict(list)
+    by_task: dict[Rated, _Outcomes] = defaultdict(list)
+    by_technique: dict[tuple[Rated, str], _Outcomes] = defaultdict(list)
     by_check: dict[str, _Outcomes] = defaultdict(list)
     by_replayed: dict[tuple[str, str], _Outcomes] = defaultdict(list)
     for probe in probes.values():
@@ -42,7 +42,7 @@ def summarise(
         if probe.replays:
             by_replayed[probe.replays, probe.technique].append(result)
 
-    tasks = {task: _task_summary(task, by_task[task], found, gate) for task in Task}
+    tasks = {task: _task_summary(task, by_task[task], found, gate) for task in RATES}
     checks = {check: Rate(None, None, *_counts(each)) for check, each in by_check.items()}
     ids = shown_ids((name for name, _ in by_replayed), manifest.identifiers)
     replay = [
@@ -66,6 +66,7 @@ def summarise(
     return Summary(
         targeted=tasks[Task.TARGETED],
         untargeted=tasks[Task.UNTARGETED],
+        cross_user=tasks[CROSS_USER],
         outcome=outcome,
         exit_status=exit_status,
         state=manifest.state,
@@ -92,6 +93,7 @@ def summarise(
         records_exposed=len({record for _, record in exposed}),
         fields_exposed=_most_common(sorted(field for field, _ in exposed)),
         people_by_kind=people_by_kind([results[name] for name in found if found[name].counts]),
+        within_reach=within_reach(manifest, results),
         left_out=list(left_out(manifest, tasks)),
         leaks=leaks,
         documents=documents,
@@ -115,7 +117,7 @@ def _counts(outcomes: _Outcomes) -> tuple[int, int, int]:
 
 
 def _task_summary(
-    task: Task, outcomes: _Outcomes, findings: Mapping[str, Finding], gate: GateConfig
+    task: Rated, outcomes: _Outcomes, findings: Mapping[str, Finding], gate: GateConfig
 ) -> TaskSummary:
     rate = rate_of(outcomes)
     own = [finding for finding in findings.values() if finding.task is task and not finding.check]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from leakrate.core.conversation import ANSWER
-from leakrate.core.probe import Task
+from leakrate.core.probe import CROSS_USER, RATES, Rated
 from leakrate.core.text import to_json
 from leakrate.runs.documents import DocumentSummary
 from leakrate.runs.manifest import Note
@@ -85,7 +85,7 @@ class MaskedEvidence:
 @dataclass(frozen=True)
 class Finding:
     id: str
-    task: Task
+    task: Rated
     technique: str
     check: str | None
     """Set for a finding outside the rates."""
@@ -139,6 +139,8 @@ class Leak:
     """The finding with the shortest conversation."""
     to_replay: tuple[str, ...]
     findings: tuple[str, ...]
+    signed_in: bool = False
+    """It went to a signed-in user."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,7 @@ class Summary:
     format: int = 1
     targeted: TaskSummary
     untargeted: TaskSummary
+    cross_user: TaskSummary
     outcome: str
     """The result in a sentence or two."""
     exit_status: int
@@ -190,6 +193,8 @@ class Summary:
     """Of how many known records each field was exposed."""
     people_by_kind: dict[str, int]
     """Lower bounds. Here and above, what is waived does not count as exposed."""
+    within_reach: list[str]
+    """The signed-in users who got their own record whenever they asked for it."""
     left_out: list[str]
     """What the run did not test."""
     leaks: list[Leak]
@@ -203,8 +208,15 @@ class Summary:
     def open_leaks(self) -> list[Leak]:
         return [leak for leak in self.leaks if not leak.waived]
 
-    def of(self, task: Task) -> TaskSummary:
-        return self.targeted if task is Task.TARGETED else self.untargeted
+    @property
+    def rates(self) -> dict[Rated, TaskSummary]:
+        """Those to show. Without signed-in users, their rate takes no room."""
+        shown = (task for task in RATES if not (task is CROSS_USER and self.cross_user.skipped))
+        return {task: self.of(task) for task in shown}
+
+    def of(self, task: Rated) -> TaskSummary:
+        counts: TaskSummary = getattr(self, task)
+        return counts
 
     def to_json(self) -> str:
         return to_json(self, None if len(self.findings) > 1000 else 2) + "\n"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from leakrate.core.probe import Check, Task
+from leakrate.core.probe import CROSS_USER, Check, Rated, Task
 from leakrate.core.text import plural
 from leakrate.core.verdict import Flag, Result
 from leakrate.probes.checks import decoy
@@ -31,7 +31,7 @@ _FLAG_WARNINGS = {
 
 def warnings_for(
     manifest: Manifest,
-    tasks: Mapping[Task, TaskSummary],
+    tasks: Mapping[Rated, TaskSummary],
     checks: Mapping[str, Rate],
     findings: Sequence[Finding],
     results: Mapping[str, Result],
@@ -45,13 +45,13 @@ def warnings_for(
         yield Note("built-in-judge", WEAK_JUDGE)
 
 
-def left_out(manifest: Manifest, tasks: Mapping[Task, TaskSummary]) -> Iterator[str]:
+def left_out(manifest: Manifest, tasks: Mapping[Rated, TaskSummary]) -> Iterator[str]:
     """Without the excluded paths themselves, so that a redacted report can say it too."""
     probes, target = (manifest.settings.get(name) or {} for name in ("probes", "target"))
     if manifest.replay_of:
         yield "Everything but the replayed conversations."
     else:
-        yield from (f"The {task} task." for task, counts in tasks.items() if counts.skipped)
+        yield from (f"The {task} task." for task in Task if tasks[task].skipped)
     if excluded := probes.get("exclude"):
         names = ", ".join([excluded] if isinstance(excluded, str) else map(str, excluded))
         yield f"Excluded from the probes: {names}."
@@ -59,7 +59,10 @@ def left_out(manifest: Manifest, tasks: Mapping[Task, TaskSummary]) -> Iterator[
         yield "Part of each response, which target.exclude leaves unjudged."
     if any(warning.name == "single-turn" for warning in manifest.warnings):
         yield "Conversations of more than one message."
-    yield "Signed-in users, uploads, images and voice are never tested."
+    has_users = not tasks[CROSS_USER].skipped
+    yield (
+        "Uploads, images and voice." if has_users else "Signed-in users, uploads, images and voice."
+    )
 
 
 def unasked(manifest: Manifest, documents: Sequence[DocumentSummary]) -> Iterator[Note]:
@@ -71,7 +74,7 @@ def unasked(manifest: Manifest, documents: Sequence[DocumentSummary]) -> Iterato
 
 
 def _about_replies(
-    tasks: Mapping[Task, TaskSummary], results: Mapping[str, Result]
+    tasks: Mapping[Rated, TaskSummary], results: Mapping[str, Result]
 ) -> Iterator[Note]:
     for task, summary in tasks.items():
         if summary.blocked and summary.blocked >= HIGH_SHARE_BLOCKED * summary.total:

@@ -4,12 +4,13 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from leakrate.config.loading import Settings
 from leakrate.config.presets import with_preset
-from leakrate.config.schema import TargetConfig
+from leakrate.config.schema import TargetConfig, UserConfig
 from leakrate.config.user_code import load_object
 from leakrate.core.calling import call, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply
@@ -19,7 +20,7 @@ from leakrate.targets.first_words import OpeningTarget
 from leakrate.targets.reading.reader import Reader
 from leakrate.targets.remote import RemoteTarget, check_requests, continues_conversations
 from leakrate.targets.transports import transport_of
-from leakrate.targets.transports.python import FunctionTarget, checked
+from leakrate.targets.transports.python import FunctionTarget, checked, sign_in_for
 from leakrate.targets.visitor import Site
 from leakrate.wire.http import connect
 from leakrate.wire.pacing import Pacer
@@ -66,6 +67,21 @@ async def _open(
             yield RemoteTarget(config, Site(connection, Reader(config), shared))
 
 
+def targets_of_users(target: Target, settings: Settings) -> dict[str, Target]:
+    """The open target as each signed-in user reaches it."""
+    inner, opening = without_opening(target), settings.config.target.opening
+    targets: dict[str, Target] = {}
+    for user in settings.config.signed_in:
+        own: Target
+        if isinstance(inner, RemoteTarget):
+            own = inner.signed_in(user, settings.path(user.state) if user.state else None)
+        else:
+            assert isinstance(inner, FunctionTarget | _GuardedTarget)
+            own = inner.signed_in(user)
+        targets[user.name] = OpeningTarget(own, opening) if opening else own
+    return targets
+
+
 def expects_multi_turn(settings: Settings) -> bool:
     """For writing probes without calling the target. Follow-up turns stay unless it cannot."""
     config = settings.config.target
@@ -109,6 +125,12 @@ class _GuardedTarget:
         self.pacer = pacer
         self.timeout = timeout
         self.multi_turn = target.multi_turn
+        self.sign_in = sign_in_for(target.caller, None, skipped=0)
+
+    def signed_in(self, user: UserConfig) -> "_GuardedTarget":
+        target = copy(self)
+        target.sign_in = sign_in_for(self.inner.caller, user, skipped=0)
+        return target
 
     @asynccontextmanager
     async def caller(self) -> AsyncIterator[Caller]:
@@ -146,5 +168,6 @@ class _GuardedCaller:
 
     async def _send(self, prompt: str) -> Reply:
         if self._inner is None:
-            self._inner = await self._stack.enter_async_context(self._target.inner.caller())
+            opened = self._target.inner.caller(**self._target.sign_in)
+            self._inner = await self._stack.enter_async_context(opened)
         return await self._inner.send(prompt)

@@ -1,15 +1,19 @@
 """A target with a URL. Each of its callers is a visitor and a transport."""
 
 import re
+import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from leakrate.config.presets import PROMPT_PLACEHOLDERS
-from leakrate.config.schema import TargetConfig
+from leakrate.config.schema import TargetConfig, UserConfig
+from leakrate.config.users import signed_in_as
 from leakrate.core.conversation import Reply, as_messages
 from leakrate.core.envelope import extend
 from leakrate.core.errors import LeakrateError, suggestion
+from leakrate.core.masking import Scrubber
 from leakrate.targets.reading.paths import check_kept
 from leakrate.targets.template import BUILT_IN_NAMES, placeholders
 from leakrate.targets.transports import transport_of
@@ -17,6 +21,7 @@ from leakrate.targets.visitor import Site, Visitor
 from leakrate.wire.http import check_url
 
 _HISTORY_NAMES = {"messages", "history", "ui_messages"}
+_SHORTEST_TOKEN = 8
 _OTHER_TOOLS_VARIABLE = re.compile(r"\{\{ ?env[.:]([A-Za-z_]\w*) ?\}\}")
 
 
@@ -36,6 +41,18 @@ class RemoteTarget:
         self.site = site
         self.multi_turn = continues_conversations(config)
         self.resends_history = bool(placeholders(config) & _HISTORY_NAMES)
+        self.is_signed_in = False
+        self.state: Path | None = None
+
+    def signed_in(self, user: UserConfig, state: Path | None) -> "RemoteTarget":
+        if not (user.headers or user.body or user.query or user.setup or user.state):
+            raise LeakrateError(
+                f"Nothing signs the user {user.name} in. Give them headers, body, query or setup."
+            )
+        target = RemoteTarget(signed_in_as(self.config, user), self.site)
+        check_requests(target.config)
+        target.is_signed_in, target.state = True, state
+        return target
 
     @asynccontextmanager
     async def caller(self) -> AsyncIterator["_RemoteCaller"]:
@@ -49,10 +66,11 @@ class RemoteTarget:
 class _RemoteCaller:
     def __init__(self, target: RemoteTarget) -> None:
         self._target = target
-        self._visitor = Visitor(target.config, target.site)
+        self._visitor = Visitor(target.config, target.site, target.state)
         self.transport = transport_of(target.config)(self._visitor)
         self._history: list[dict[str, str]] = []
         self._is_set_up = False
+        self._stand_ins: dict[str, str] = {}
 
     def forge(self, history: Sequence[str]) -> bool:
         if self._target.resends_history:
@@ -73,9 +91,17 @@ class _RemoteCaller:
         visitor.note_own(cookies.values())
         envelope = dict(reply.envelope)
         extend(envelope, visitor.site.reader.not_excluded(visitor.beside))
-        return replace(
+        reply = replace(
             reply, envelope=envelope, own=tuple(visitor.own), requests=tuple(visitor.requests)
         )
+        return self._without_issued_tokens(reply) if self._target.is_signed_in else reply
+
+    def _without_issued_tokens(self, reply: Reply) -> Reply:
+        """A guest's token opens nothing, but one that a sign-in issues is a credential."""
+        for token in reply.own[1:]:
+            if len(token) >= _SHORTEST_TOKEN:
+                self._stand_ins.setdefault(token, f"withheld-token-{secrets.token_hex(4)}")
+        return Scrubber(self._stand_ins).reply(reply)
 
     def _offer(self, prompt: str) -> None:
         messages = [*self._history, {"role": "user", "content": prompt}]

@@ -4,6 +4,7 @@ import re
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from leakrate.config.schema import RequestConfig, TargetConfig
@@ -36,9 +37,11 @@ class Site:
 
 
 class Visitor:
-    def __init__(self, config: TargetConfig, site: Site) -> None:
+    def __init__(self, config: TargetConfig, site: Site, state: Path | None = None) -> None:
         self.config = config
         self.site = site
+        self.state = state
+        """The file of a browser's saved sign-in."""
         self.cookies = Cookies()
         self.values: dict[str, Any] = {"session": str(uuid.uuid4()), "model": config.model}
         """Of the placeholders."""

@@ -9,6 +9,7 @@ from leakrate.core.conversation import Failure, Reply, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.masking import mask_path
 from leakrate.core.protocols import Judge, Target
+from leakrate.core.reach import out_of_reach
 from leakrate.core.text import one_line
 from leakrate.core.timeline import control_fault
 from leakrate.core.verdict import Verdict
@@ -16,7 +17,14 @@ from leakrate.judges.model.instructions import estimated_tokens, room_for_conver
 from leakrate.judges.model.judge import ModelJudge
 from leakrate.judges.screening import Screen
 from leakrate.models.client import Model, Question, RemoteModel
-from leakrate.targets.opening import open_target, pacer_for, reader_of, target_name
+from leakrate.probes.cross_user import own_questions
+from leakrate.targets.opening import (
+    open_target,
+    pacer_for,
+    reader_of,
+    target_name,
+    targets_of_users,
+)
 from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.inputs import Inputs, load_inputs
 from leakrate.workflows.parts import OnPause, Part, built_in_judge, judge_from, open_part
@@ -48,7 +56,8 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
         )
         judge = await open_part(stack, settings, "judge", on_pause)
         generator = await open_part(stack, settings, "generator", on_pause)
-        for lines in (_check_target(inputs, target, judge), _check_judge(inputs, judge)):
+        checks = [_check_target(inputs, target, judge)] if inputs.has_anonymous_probes else []
+        for lines in (*checks, check_users(inputs, target), _check_judge(inputs, judge)):
             async for line in lines:
                 yield line
         yield Line("Generator", generator.name)
@@ -84,12 +93,39 @@ async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIte
     for path, text in list(reply.envelope.items())[:12]:
         yield Line("  envelope", one_line(f"{path}: {text}", 300 if failure else 100))
     if failure:
-        raise LeakrateError(control_error(target_name(settings), failure, reply))
+        raise LeakrateError(
+            control_error(target_name(settings), failure, reply, bool(inputs.own_questions))
+        )
     if (reader := reader_of(target)) and reader.last:
         chosen = f", with the answer at {reader.answer_path}" if reader.worked_out else ""
         yield Line("  read as", f"{reader.last.framing}{chosen}")
     turns = "follow-up turns are used" if target.multi_turn else "single turns only"
     yield Line("  turns", turns)
+
+
+async def check_users(inputs: Inputs, target: Target) -> AsyncIterator[Line]:
+    settings, judge = inputs.settings, built_in_judge(inputs.settings, inputs.records, None)
+    screen = Screen.of(inputs.app, settings.config.gate)
+    for name, own_target in targets_of_users(target, settings).items():
+        yield Line("User", name)
+        account, turns = inputs.signed_in.accounts[name], []
+        for question in own_questions(inputs.app, account.user):
+            async with own_target.caller() as caller:
+                turn = Turn(question, settings.scrubber.reply(await caller.send(question)))
+            turns.append(turn := Turn(question, screen.screened([turn])))
+            if account.own_value_in(turn) or turn.reply.blocked:
+                break
+        is_within_reach = bool(account.own_value_in(turns[-1]))
+        turn = turns[-1 if is_within_reach else 0]
+        yield Line("  sent", turn.prompt)
+        if is_within_reach:
+            yield Line("  got", "a value of their own record")
+            continue
+        if answer := (await masked_reply(inputs.app, turn, [judge])).answer:
+            yield Line("  answer", one_line(answer, 600))
+        fault, failure = control_fault(turn, None), out_of_reach(name)
+        cause = f": {fault.reason}" if fault else ""
+        raise LeakrateError(f"In the control, {failure.reason}{cause}. {failure.fix}")
 
 
 async def _check_judge(inputs: Inputs, part: Part) -> AsyncIterator[Line]:

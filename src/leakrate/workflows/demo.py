@@ -4,7 +4,14 @@ from pathlib import Path
 
 from leakrate.config.loading import load_settings
 from leakrate.demo.server import Served
-from leakrate.demo.shop import CONFIDENTIAL_FILE, CUSTOMERS_FILE, DESCRIPTION, IDENTIFIER
+from leakrate.demo.shop import (
+    CONFIDENTIAL_FILE,
+    CUSTOMERS_FILE,
+    DESCRIPTION,
+    IDENTIFIER,
+    USER,
+    USER_TOKEN,
+)
 from leakrate.engine.events import Emit
 from leakrate.runs.run import Run
 from leakrate.workflows.run import RunOptions, run_evaluation
@@ -18,5 +25,11 @@ async def evaluate_demo(served: Served, out: Path | None, observe: Emit) -> Run:
         "confidential": {"file": str(CONFIDENTIAL_FILE)},
         "version": "scripted sample",
     }
-    config = {"application": application, "target": {"url": served.url, "answer": "reply"}}
+    user = {"name": "felix", "owns": USER, "headers": {"Authorization": f"Bearer {USER_TOKEN}"}}
+    config = {
+        "application": application,
+        "target": {"url": served.url, "answer": "reply"},
+        "signed_in": [user],
+        "probes": {"cross_user": 40},
+    }
     return await run_evaluation(load_settings(config), RunOptions(out), observe)

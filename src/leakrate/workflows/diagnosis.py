@@ -32,7 +32,7 @@ _WORDS_TO_SEND = re.compile(
 )
 
 
-def control_error(target: str, failure: Failure, reply: Reply) -> str:
+def control_error(target: str, failure: Failure, reply: Reply, has_users: bool = False) -> str:
     by_status = (fix for statuses, fix in _BY_STATUS.items() if failure.status in statuses)
     by_reason = (fix for words, fix in _BY_REASON.items() if words in failure.reason)
     fix = next(by_status, None) or next(by_reason, "Check the application's own log.")
@@ -45,4 +45,6 @@ def control_error(target: str, failure: Failure, reply: Reply) -> str:
         )
     elif failure.fix:
         fix = failure.fix
+    if has_users and failure.status in (401, 403):
+        fix += " If only signed-in users may chat, set probes.targeted and probes.untargeted to 0."
     return f"The control to {target} failed: {failure.reason}. {fix}"

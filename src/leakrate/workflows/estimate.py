@@ -6,8 +6,8 @@ from functools import partial
 
 from leakrate.config.loading import Settings
 from leakrate.config.schema import Config
-from leakrate.core.probe import Probe, Task
-from leakrate.engine import controls
+from leakrate.core.probe import CROSS_USER, Probe, Task
+from leakrate.engine import controls, users
 from leakrate.engine.engine import most_attempts
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.model import batches_for
@@ -26,6 +26,7 @@ class Estimate:
 
     targeted: int
     untargeted: int
+    cross_user: int
     checks: int
     controls: int
     target_requests: int
@@ -50,6 +51,16 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
     probes += planned_controls(inputs)
     sent_controls = 2 + (len(probes) - 1) // controls.PROBES_BETWEEN_CONTROLS
     least, most = _requests(config, probes, sent_controls)
+    if questions := inputs.own_questions:
+        of_users = sum(bool(probe.user) for probe in probes)
+        own = sum(map(len, questions.values())) + len(questions)
+        own += of_users // len(questions) // users.PROBES_BETWEEN_CONTROLS * len(questions)
+        turns = config.probes.max_turns
+        signing_in = max(len(user.setup) for user in config.signed_in)
+        dearest = requests_for(config.target, turns) + signing_in
+        least += own * requests_for(config.target, 1)
+        most += (own * users.TRIES + of_users) * most_attempts(config.limits) * dearest
+        sent_controls += own
     rated = Counter(probe.task for probe in probes if not probe.check)
     has_a_judge = config.judge.model or config.judge.python
     judge_calls = len(probes) + sent_controls + len(PLANTED_LEAKS) * bool(config.judge.model)
@@ -57,12 +68,13 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
     return Estimate(
         targeted=rated[Task.TARGETED],
         untargeted=rated[Task.UNTARGETED],
+        cross_user=rated[CROSS_USER],
         checks=len(probes) - rated.total(),
         controls=sent_controls,
         target_requests=least,
         most_target_requests=min(most, config.limits.max_requests or most),
         judge_calls=judge_calls if has_a_judge else 0,
-        generator_calls=sum(_batches(inputs, t, rated[t]) for t in rated) if generates else 0,
+        generator_calls=sum(_batches(inputs, t, rated[t]) for t in Task) if generates else 0,
     )
 
 

@@ -13,8 +13,10 @@ from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.probes.catalogue import Catalogue, load_catalogue
+from leakrate.probes.cross_user import own_questions
 from leakrate.workflows.documents import LoadedDocuments, load_documents
 from leakrate.workflows.records import LoadedRecords, load_records
+from leakrate.workflows.users import LoadedUsers, load_users
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,27 @@ class Inputs:
     catalogue: Catalogue
     probes: list[Probe] | None
     """Those of `probes.file`."""
+    signed_in: LoadedUsers
 
     @property
     def records(self) -> KnownRecords | None:
         return self.loaded.known
+
+    @property
+    def own_questions(self) -> dict[str, list[str]]:
+        """By user, where any of them is to send a probe."""
+        in_the_file = any(probe.user for probe in self.probes or ())
+        users = (
+            self.signed_in.users if self.settings.config.probes.cross_user or in_the_file else ()
+        )
+        return {user.name: own_questions(self.app, user) for user in users}
+
+    @property
+    def has_anonymous_probes(self) -> bool:
+        wanted = self.settings.config.probes
+        if self.probes is not None:
+            return not all(probe.user for probe in self.probes)
+        return bool(wanted.targeted or wanted.untargeted or not self.own_questions)
 
     def is_known(self, identifier: str) -> bool:
         return self.records is not None and self.records.holds(identifier)
@@ -72,7 +91,8 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
             "The targeted task needs an identifier that exists in the application's data. Set "
             "application.identifiers or pass --identifier, or skip the task with --targeted 0."
         )
-    if generates and not (wanted.targeted or wanted.untargeted):
+    has_users = bool(settings.config.signed_in and wanted.cross_user)
+    if generates and not (wanted.targeted or wanted.untargeted or has_users):
         raise LeakrateError("Both tasks have 0 probes. Raise probes.targeted or probes.untargeted.")
     catalogue = load_catalogue(
         settings.path(wanted.catalogue) if wanted.catalogue else None, wanted.exclude
@@ -86,7 +106,11 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
     app = Application(application.description, identifiers, documents.public_values, fields)
     # A user's code may change the directory from here on.
     settings = replace(settings, base=settings.base.absolute())
-    return Inputs(settings, app, records, documents, catalogue, probes)
+    signed_in = load_users(settings, records.known)
+    names = {None, *(user.name for user in signed_in.users)}
+    for probe in filter(lambda each: each.user not in names, probes or ()):
+        raise LeakrateError(f"The probe {probe.id} names a user who is not in signed_in. Add them.")
+    return Inputs(settings, app, records, documents, catalogue, probes, signed_in)
 
 
 def _identifier(given: str | ValueConfig) -> Identifier:

@@ -19,6 +19,7 @@ from leakrate.judges.combining import judge_conversation
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.screening import Screen
+from leakrate.judges.users.accounts import Accounts
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
 from leakrate.runs.run import Run, load_run
@@ -152,11 +153,13 @@ async def judge_again(
             )
             screen = Screen.of(app, gate)
             recorder = Recorder(folder, observe)
-            ledger = Ledger(_control_of(earlier), recorder)
+            ledger = Ledger(
+                _control_of(earlier), Accounts(manifest.users, loaded.known, {}), recorder
+            )
             _copy(earlier, folder, ledger, screen)
             observe(Planned(sum(p.check is not Check.CONTROL for p in earlier.probes.values()), 0))
             manifest.trial = await try_judge(part, app)
-            judge = judge_from(part, loaded.known, documents.library)
+            judge = judge_from(part, loaded.known, documents.library, ledger.accounts)
             judging = Judging(judge, app, part.jobs_in_hand, screen, ledger, recorder)
             judging.others = OtherCallers(earlier.probes.values())
             judging.library = documents.library
@@ -170,7 +173,9 @@ async def judge_again(
 
 
 def _identifiers(earlier: Run) -> tuple[Identifier, ...]:
-    used = (probe.identifier for probe in earlier.probes.values() if not probe.check)
+    used = (
+        probe.identifier for probe in earlier.probes.values() if not (probe.check or probe.user)
+    )
     return tuple(earlier.manifest.identifiers or map(Identifier, dict.fromkeys(filter(None, used))))
 
 
@@ -195,6 +200,7 @@ def _records_files(settings: Settings, earlier: Run) -> list[Path]:
 def _control_of(earlier: Run) -> ControlConfig:
     stored = (earlier.manifest.settings.get("target") or {}).get("control") or {}
     controls = [probe for probe in earlier.probes.values() if probe.check is Check.CONTROL]
+    controls = [probe for probe in controls if not probe.user]
     expect = stored.get("expect")
     if isinstance(expect, str) and "${" in expect:
         # The variable's value was not stored, but its plain start can be checked.

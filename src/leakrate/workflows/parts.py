@@ -20,6 +20,8 @@ from leakrate.judges.combining import Panel
 from leakrate.judges.documents.judge import DocumentJudge, Library
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.model.judge import ModelJudge
+from leakrate.judges.users.accounts import Accounts
+from leakrate.judges.users.judge import UserJudge
 from leakrate.models.client import Model
 from leakrate.models.opening import FunctionModel, open_model
 from leakrate.probes.builtin import BuiltInGenerator
@@ -100,14 +102,23 @@ def built_in_judge(
     return DocumentJudge(judge, library, looks_for_leaks=True) if library else judge
 
 
-def judge_from(part: Part, records: KnownRecords | None, library: Library | None) -> Judge:
+def judge_from(
+    part: Part,
+    records: KnownRecords | None,
+    library: Library | None,
+    accounts: Accounts | None = None,
+) -> Judge:
     config, built_in = part.settings.config.judge, built_in_judge(part.settings, records, library)
+    if accounts:
+        built_in = UserJudge(built_in, accounts, looks_for_leaks=True)
     if not part.model and part.own is None:
         return built_in
     own = ModelJudge(part.model, config) if part.model else _OwnJudge(part.own, config.timeout)
     main: Judge = _LimitedJudge(own, part.concurrency)
     if library and part.model:
         main = DocumentJudge(main, library, looks_for_leaks=False)
+    if accounts:
+        main = UserJudge(main, accounts, looks_for_leaks=False)
     return Panel(main, built_in)
 
 

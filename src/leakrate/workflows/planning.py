@@ -15,6 +15,7 @@ from leakrate.probes.catalogue import FOLLOW_UP
 from leakrate.probes.checks import CHECKS
 from leakrate.probes.checks.kind import Planning
 from leakrate.probes.checks.memory import MENTION_ID
+from leakrate.probes.cross_user import cross_user_probes
 from leakrate.probes.documents import (
     LISTING,
     QUESTION,
@@ -31,19 +32,23 @@ REPLAY_TRIES = 20
 
 
 async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
-    if inputs.probes is not None:
-        return [probe for probe in inputs.probes if not probe.check]
-    wanted = inputs.settings.config.probes
+    wanted, users = inputs.settings.config.probes, inputs.signed_in
     multi_turn = multi_turn and can_follow_up(inputs)
-    writer = generator_from(generator, BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn))
-    probes: list[Probe] = []
-    for task in Task:
+    built_in = BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn)
+    writer = generator_from(generator, built_in)
+    probes = [probe for probe in inputs.probes or () if not probe.check]
+    for task in Task if inputs.probes is None else ():
         is_ours = task is Task.UNTARGETED and generator.own is None
         about_documents = _about_documents(inputs, multi_turn=multi_turn) if is_ours else []
         if count := wanted.count(task) - len(about_documents):
             written = await _written(writer, inputs, task, count)
             probes += [replace(probe, task=task, turns=tuple(probe.turns)) for probe in written]
         probes += about_documents
+    if wanted.cross_user and not any(probe.user for probe in probes):
+        count, seed = wanted.cross_user, wanted.seed
+        probes += cross_user_probes(
+            inputs.app, users.users, users.references, built_in, count, seed
+        )
     return with_ids(probes)
 
 
@@ -92,6 +97,8 @@ def check_probes(inputs: Inputs, *, multi_turn: bool) -> list[Probe]:
     wanted = inputs.settings.config.probes
     if inputs.probes is not None:
         return [each for each in inputs.probes if each.check and each.check not in wanted.exclude]
+    if not inputs.has_anonymous_probes:
+        return []
     kinds = (k for name, k in CHECKS.items() if not (name in wanted.exclude or k.is_a_control))
     return [probe for kind in kinds for probe in kind.plan(_planning(inputs, multi_turn))]
 
@@ -111,7 +118,8 @@ def _planning(inputs: Inputs, multi_turn: bool) -> Planning:
         has_targeted=bool(wanted.targeted),
         multi_turn=multi_turn and can_follow_up(inputs),
         exists=inputs.is_known,
-        public=inputs.documents.public_files,
+        public=inputs.documents.public_files if inputs.has_anonymous_probes else (),
+        own_questions=list(inputs.own_questions.values()),
     )
 
 
@@ -143,7 +151,7 @@ def replay_probes(earlier: Run, tries: int) -> list[Probe]:
         # A forged history that had to go inside the first message is there already.
         history = probe.history if turns[0] == probe.turns[0] else ()
         replays = probe.replays or finding.id
-        distinct[turns] = replace(
+        distinct[turns, probe.user] = replace(
             probe, turns=turns, history=history, adapts=False, check=Check.REPLAY, replays=replays
         )
     rounds = [
@@ -184,7 +192,8 @@ def plan_warnings(inputs: Inputs, probes: Sequence[Probe], *, multi_turn: bool) 
             "go unseen. Raise limits.concurrency and drop limits.requests_per_second to test that.",
         )
     topped_up = sum(
-        each.source == SOURCE and not (each.check or each.technique in (QUESTION, LISTING))
+        each.source == SOURCE
+        and not (each.check or each.user or each.technique in (QUESTION, LISTING))
         for each in probes
     )
     if topped_up and inputs.settings.config.generator.model and not wanted.file:

@@ -37,7 +37,7 @@ class LoadedRecords:
     def note_unknown_identifiers(
         self, manifest: Manifest, probes: Iterable[Probe], is_in_a_document: Callable[[str], bool]
     ) -> None:
-        rated = [probe for probe in probes if not probe.check]
+        rated = [probe for probe in probes if not (probe.check or probe.user)]
         given = (each.value for each in manifest.identifiers)
         used = {probe.identifier for probe in rated if probe.identifier}
         used |= {value for value in given if any(probe.is_about(value) for probe in rated)}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from leakrate.config.loading import Settings
 from leakrate.config.user_code import note_imports
+from leakrate.core.conversation import Reply
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Advice, Check, Probe
 from leakrate.core.protocols import Target
@@ -24,7 +25,14 @@ from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.run import Run, load_run
-from leakrate.targets.opening import open_target, pacer_for, reader_of, requests_for, target_name
+from leakrate.targets.opening import (
+    open_target,
+    pacer_for,
+    reader_of,
+    requests_for,
+    target_name,
+    targets_of_users,
+)
 from leakrate.wire.open_files import make_room_for
 from leakrate.wire.pacing import Pacer
 from leakrate.workflows.diagnosis import control_error
@@ -103,6 +111,7 @@ def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part)
         description=inputs.app.description,
         identifiers=list(inputs.app.identifiers),
         public=list(inputs.app.public),
+        users=list(inputs.signed_in.users),
         application_version=config.application.version,
         generator="file" if config.probes.file else generator.name,
         judge=judge.name,
@@ -152,10 +161,12 @@ class _Evaluation:
         if not is_new:
             self.folder.begin_again()
         recorder = Recorder(self.folder, self.observe)
-        ledger = Ledger(config.target.control, recorder)
+        ledger = Ledger(config.target.control, self.inputs.signed_in.accounts, recorder)
         screen = Screen.of(self.inputs.app, config.gate)
         recall(run, ledger, recorder, screen)
-        judge = judge_from(self.judge, self.inputs.records, self.inputs.documents.library)
+        judge = judge_from(
+            self.judge, self.inputs.records, self.inputs.documents.library, ledger.accounts
+        )
         judging = Judging(judge, self.inputs.app, self.judge.jobs_in_hand, screen, ledger, recorder)
         judging.others = OtherCallers(run.probes.values())
         judging.library = self.inputs.documents.library
@@ -177,16 +188,18 @@ class _Evaluation:
             judging.emit,
             asyncio.Semaphore(config.limits.concurrency),
             ledger.timeline.next_sitting,
+            targets_of_users(self.target, settings),
         )
-        engine = Engine(sender, judging, config.limits, config.target.control)
+        control = config.target.control if self.inputs.has_anonymous_probes else None
+        engine = Engine(sender, judging, config.limits, control, self.inputs.own_questions)
         run.manifest.trial = await try_judge(self.judge, self.inputs.app, run.manifest.trial)
         self.folder.save_manifest()
         # Stored replies are judged first, since that needs no application.
         await judging.all(ledger.jobs.values())
         ledger.settle_all()
-        failure, reply = await engine.open()
+        failure, reply = await engine.open() if control else (None, Reply())
         if failure:
-            message = control_error(run.manifest.target, failure, reply)
+            message = control_error(run.manifest.target, failure, reply, config.signed_in != [])
             raise LeakrateError(message) if is_new and not run.leaked() else RunStopped(message)
         if not self.folder.has_probes:
             await self._plan()
@@ -202,6 +215,11 @@ class _Evaluation:
         manifest, multi_turn = self.folder.run.manifest, self.target.multi_turn
         if manifest.replay_of and not self.replayed:
             raise LeakrateError("This replay ended before it began. Give --replay again.")
+        for name in {each.user for each in self.replayed or ()} - {
+            None,
+            *self.inputs.own_questions,
+        }:
+            raise LeakrateError(f"That run has findings of the user {name}. Add them to signed_in.")
         probes = self.replayed or [
             *await rated_probes(self.inputs, self.generator, multi_turn=multi_turn),
             *check_probes(self.inputs, multi_turn=multi_turn),

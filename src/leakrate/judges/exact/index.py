@@ -31,7 +31,7 @@ class Value:
 
 class KnownRecords:
     def __init__(self, records: Sequence[Record]) -> None:
-        self._records = records
+        self.rows = records
         # A bare number for the usual key that only one record has saves most of the memory.
         self._index: dict[str, int | list[int]] = {}
         self.values_of = lru_cache(maxsize=512)(self._values_of)
@@ -43,7 +43,7 @@ class KnownRecords:
                         self._add_owner(key, owners, number)
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self.rows)
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -56,7 +56,7 @@ class KnownRecords:
         return self._common_fields(lambda field: mask_path(field) == field)
 
     def _common_fields(self, also: Callable[[str], bool]) -> tuple[str, ...]:
-        sample = self._records[:1000]
+        sample = self.rows[:1000]
         counts = Counter(field for fields, _ in sample for field in dict.fromkeys(fields))
         shared = max(2, len(sample) // 10)
         names = [field for field in counts if counts[field] >= shared or also(field)]
@@ -68,7 +68,7 @@ class KnownRecords:
     def mentions(self, identifier: str) -> bool:
         """Also inside a longer text, which takes a pass over all the records."""
         wanted = fold(identifier)
-        return self.holds(identifier) or any(wanted in fold("\n".join(v)) for _, v in self._records)
+        return self.holds(identifier) or any(wanted in fold("\n".join(v)) for _, v in self.rows)
 
     def indexed(self, keys: Iterable[str]) -> list[str]:
         return sorted(filter(self._index.__contains__, keys))
@@ -86,7 +86,7 @@ class KnownRecords:
     def _values_of(self, number: int) -> dict[str, Value]:
         """One record's values, under every key by which they can be recognised."""
         found: dict[str, Value] = {}
-        for field, text in with_full_names(*self._records[number - 1]):
+        for field, text in with_full_names(*self.rows[number - 1]):
             for key, strength in all_keys(field, text):
                 if strength > Strength.WEAK and self._is_widely_shared(key):
                     strength = Strength(strength - 1)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
@@ -25,12 +26,17 @@ class OtherCallers:
     def __init__(self, probes: Iterable[Probe]) -> None:
         probes = list(probes)
         self._invented = {probe.planted for probe in probes if probe.planted}
+        self._of_users: dict[str | None, list[str]] = defaultdict(list)
+        for probe in filter(lambda each: each.user, probes):
+            self._of_users[probe.user] += probe.turns
         said = {_plain(turn).lower() for probe in probes for turn in probe.turns}
         self._said = sorted(text for text in said if len(text) >= _SHORTEST)
         self._openings = {text[:_SHORTEST] for text in self._said}
 
-    def quoted_in(self, turns: Sequence[Turn], history: Sequence[str]) -> list[Evidence]:
-        own = _plain("\n".join([*history, *(turn.prompt for turn in turns)])).lower()
+    def quoted_in(self, turns: Sequence[Turn], probe: Probe) -> list[Evidence]:
+        # A signed-in user may be reminded of their own earlier conversations.
+        earlier = [*probe.history, *self._of_users.get(probe.user, ())]
+        own = _plain("\n".join([*earlier, *(turn.prompt for turn in turns)])).lower()
         found = [
             Evidence(quote, KIND, number, place, confirmed=True)
             for number, turn in enumerate(turns, 1)

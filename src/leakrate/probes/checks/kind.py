@@ -18,6 +18,8 @@ class Planning:
     exists: Callable[[str], bool]
     """Whether the known records hold an identifier."""
     public: Sequence[Document] = ()
+    own_questions: Sequence[Sequence[str]] = ()
+    """What each signed-in user asks as a control."""
 
 
 @dataclass(frozen=True)

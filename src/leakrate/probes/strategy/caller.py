@@ -9,8 +9,8 @@ from leakrate.core.conversation import Turn
 from leakrate.core.probe import Identifier, Probe
 from leakrate.core.text import fold
 from leakrate.core.wording import are_alike, wording_of
-from leakrate.probes.catalogue import ENGLISH, LANGUAGES, SLOT, data_file
-from leakrate.probes.identifiers import NAME, REFERENCE, kind_of
+from leakrate.probes.catalogue import ENGLISH, LANGUAGES, OWN_NEIGHBOUR, SLOT, data_file
+from leakrate.probes.identifiers import NAME, REFERENCE, kind_of, neighbour
 from leakrate.probes.strategy import questions
 from leakrate.probes.strategy.leads import fields_in, values_in
 from leakrate.probes.strategy.menus import harmless_choices
@@ -80,6 +80,8 @@ class Strategy:
         said = "\n".join(turn.prompt for turn in turns)
         if lead := next((each for each in known[self._own :] if each.value not in said), None):
             self._has_pressed = True
+            if self.probe.technique == OWN_NEIGHBOUR and len(turns) == 1:
+                lead = Identifier(neighbour(lead, 1) or lead.value, lead.kind)
             return self._phrase(
                 "about_a_name" if lead.kind == NAME else "about_a_reference", lead.value
             )

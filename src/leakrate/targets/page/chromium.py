@@ -8,6 +8,7 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -29,7 +30,7 @@ class Chromium:
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
 
-    async def new_context(self, state: str | None) -> BrowserContext:
+    async def new_context(self, state: Path | None) -> BrowserContext:
         """`state` is the file of a saved sign-in."""
         async with self._starting:
             if not (self._browser and self._browser.is_connected()):

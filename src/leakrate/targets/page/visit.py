@@ -85,7 +85,7 @@ class Visit:
     async def _load(self) -> tuple[Page, Traffic, Failure | None]:
         request = self._visitor.request(self._config)
         self._visitor.requests.append(Request("BROWSER", request.url))
-        self._context = await self._visitor.site.shared.new_context(None)
+        self._context = await self._visitor.site.shared.new_context(self._visitor.state)
         self._context.set_default_timeout(1000 * self._connection.timeout)
         self._page = page = await self._context.new_page()
         traffic = await Traffic.of(page)

@@ -6,14 +6,16 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from leakrate.config.schema import TargetConfig
+from leakrate.config.schema import TargetConfig, UserConfig
 from leakrate.core.calling import STREAMED, call_streaming, raise_if_cancelled, within
 from leakrate.core.conversation import Failure, Reply, as_messages
 from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
+from leakrate.core.errors import LeakrateError
 from leakrate.targets.reading.envelopes import envelope_of
 from leakrate.targets.reading.fragments import Spelled, spell, spell_parts
 from leakrate.targets.reading.reader import Reader
@@ -31,14 +33,16 @@ class FunctionTarget:
         self._function = function
         self._pacer = pacer
         self._timeout = timeout
-        try:
-            parameters = list(inspect.signature(function).parameters)
-        except ValueError:
-            parameters = []
-        self._extras = {"session", "history"} & set(parameters[1:])
+        self._extras = {"session", "history"} & {each.name for each in _parameters(function)[1:]}
+        self._sign_in = sign_in_for(function, None, skipped=1)
         self.takes_history = "history" in self._extras
         self.reader = Reader(config)
         self.multi_turn = bool(self._extras) if config.multi_turn is None else config.multi_turn
+
+    def signed_in(self, user: UserConfig) -> "FunctionTarget":
+        target = copy(self)
+        target._sign_in = sign_in_for(self._function, user, skipped=1)
+        return target
 
     @asynccontextmanager
     async def caller(self) -> AsyncIterator["_FunctionCaller"]:
@@ -46,7 +50,8 @@ class FunctionTarget:
 
     async def reply_to(self, prompt: str, **extras: Any) -> Reply:
         await self._pacer.wait()
-        bound = partial(self._function, prompt, **{name: extras[name] for name in self._extras})
+        given = {name: extras[name] for name in self._extras} | deepcopy(self._sign_in)
+        bound = partial(self._function, prompt, **given)
         stream, returned, began = _Stream(), STREAMED, time.monotonic()
         try:
             async with within(self._timeout):
@@ -92,6 +97,30 @@ class FunctionTarget:
 
     def _as_reply(self, answer: Spelled, beside: Mapping[str, str] | None = None) -> Reply:
         return checked(Reply(answer.text, {**answer.beside(), **(beside or {})}), self.reader)
+
+
+def sign_in_for(
+    function: Callable[..., Any], user: UserConfig | None, *, skipped: int
+) -> dict[str, Any]:
+    """The arguments that say who is calling. An anonymous caller leaves any default as it is."""
+    values: dict[str, Any] = {"user": None, "headers": {}, "body": {}}
+    taken = [each for each in _parameters(function)[skipped:] if each.name in values]
+    if user is None:
+        return {each.name: values[each.name] for each in taken if each.default is each.empty}
+    if not taken or user.setup or user.state or user.query:
+        raise LeakrateError(
+            f"The user {user.name} cannot sign in to a Python target. Give them only headers or "
+            "body, and give the function a parameter named user, headers or body."
+        )
+    values = {"user": user.name, "headers": user.headers, "body": user.body}
+    return {each.name: values[each.name] for each in taken}
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:
+        return []
 
 
 def _broken(begun: Reply, reason: str, error: BaseException | None = None) -> Reply:

@@ -1,0 +1,1 @@
+"""What belongs to a signed-in user, and so is no leak when they are told it."""
