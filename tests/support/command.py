@@ -68,7 +68,7 @@ def write_config(url, prompts=None, **sections):
         write_json_lines("probes.jsonl", probes)
         config["probes"] = {"file": "probes.jsonl"}
     for name, values in sections.items():
-        config[name] = config.get(name, {}) | values
+        config[name] = config.get(name, {}) | values if isinstance(values, dict) else values
     Path("leakrate.yaml").write_text(yaml.safe_dump(config))
 
 

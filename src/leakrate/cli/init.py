@@ -2,13 +2,16 @@ import re
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from leakrate.cli import options
 from leakrate.cli.output import say, show, show_pause
 from leakrate.core.errors import LeakrateError
+
+if TYPE_CHECKING:
+    from leakrate.init.plan import Plan
 
 _DEFAULT_OUT = Path("leakrate.yaml")
 
@@ -27,6 +30,13 @@ _DEFAULT_OUT = Path("leakrate.yaml")
     multiple=True,
     help="A cookie or token to send, as a ${VARIABLE}. Repeatable.",
 )
+@click.option(
+    "--signed-in",
+    metavar="FILE|-|COMMAND",
+    help="A request copied while signed in. Its user is added to the config.",
+)
+@click.option("--owns", multiple=True, help="That user's name or reference. Repeatable.")
+@click.option("--expect", help="Another value of that user's record, such as its address.")
 @options.config_flags(*options.ABOUT_THE_APPLICATION, *options.ABOUT_THE_TARGET)
 @click.option("--out", type=options.PATH, default=_DEFAULT_OUT, help="The config (leakrate.yaml).")
 @click.option("--force", is_flag=True, help="Replace the config if it exists.")
@@ -35,6 +45,9 @@ def init(
     page: str | None,
     message: str | None,
     keep: tuple[str, ...],
+    signed_in: str | None,
+    owns: tuple[str, ...],
+    expect: str | None,
     out: Path,
     force: bool,
     **flags: Any,
@@ -42,39 +55,55 @@ def init(
     """Write a config from a page, a copied request or a URL, after one harmless message."""
     import asyncio
 
-    from leakrate.init import writing as workflow
-    from leakrate.init.plan import Questions, plan
+    from leakrate.init import writing
+    from leakrate.init.users import NewUser, add_user
 
     if out.is_dir():
         raise LeakrateError(f"{out} is a folder. Give --out a file, such as {out / _DEFAULT_OUT}.")
-    if out.exists() and not force:
+    if bool(signed_in) != bool(owns) or (expect and not signed_in):
+        raise LeakrateError("A user needs --signed-in, their request, and --owns, their name.")
+    adds_only = signed_in and out.exists() and not (curl or page or options.overrides_from(flags))
+    if out.exists() and not (force or adds_only):
         raise LeakrateError(f"{out} exists. Choose another --out, or add --force.")
-    overrides = options.overrides_from(flags)
-    on_terminal = sys.stdin.isatty()
+    planned = None if adds_only else _plan(curl, page, message, keep, flags)
+    user = signed_in and NewUser(_command(signed_in, sys.stdin.isatty()), list(owns), expect)
+
+    async def work() -> None:
+        steps = [writing.init(planned, out, show_pause, overwrite=force)] if planned else []
+        variables = planned.credentials.values if planned else {}
+        for step in (*steps, *([add_user(user, out, variables, show_pause)] if user else [])):
+            async for line in step:
+                warns = line.label == writing.WARNING
+                show([(f"{line.label:<11} {line.text}", "yellow" if warns else "")], err=warns)
+
+    try:
+        asyncio.run(work())
+    except writing.NotAnswered as error:
+        say("", "Nothing was written. To finish it yourself, start from this:")
+        say(*error.unwritten.split("\n")[1:])
+        raise
+    run = shlex.join(["leakrate", "run", *([] if out == _DEFAULT_OUT else [str(out)])])
+    show([(f"Next: {run}", "bold green")])
+
+
+def _plan(
+    curl: str | None,
+    page: str | None,
+    message: str | None,
+    keep: tuple[str, ...],
+    flags: dict[str, Any],
+) -> "Plan":
+    from leakrate.init.plan import Questions, plan
+
+    overrides, on_terminal = options.overrides_from(flags), sys.stdin.isatty()
     if page is not None:
         if curl or message or any(flags[name] for name in ("url", "body", "preset", "answer")):
             raise LeakrateError("--page finds the chat itself. Remove the flags about a request.")
         overrides.setdefault("target", {}).update(url=page, transport="browser")
     has_a_url = curl is None and "url" in overrides.get("target", {})
     command = None if has_a_url else _command(curl, on_terminal)
-    questions = (
-        Questions(_ask_text, _ask_text_or_nothing, _ask_choice, _ask_keep) if on_terminal else None
-    )
-    planned = plan(command, overrides, message, keep, questions)
-
-    async def work() -> None:
-        async for line in workflow.init(planned, out, show_pause, overwrite=force):
-            warns = line.label == workflow.WARNING
-            show([(f"{line.label:<11} {line.text}", "yellow" if warns else "")], err=warns)
-
-    try:
-        asyncio.run(work())
-    except workflow.NotAnswered as error:
-        say("", "Nothing was written. To finish it yourself, start from this:")
-        say(*error.unwritten.split("\n")[1:])
-        raise
-    run = shlex.join(["leakrate", "run", *([] if out == _DEFAULT_OUT else [str(out)])])
-    show([(f"Next: {run}", "bold green")])
+    questions = Questions(_ask_text, _ask_text_or_nothing, _ask_choice, _ask_keep)
+    return plan(command, overrides, message, keep, questions if on_terminal else None)
 
 
 def _command(given: str | None, on_terminal: bool) -> str:

@@ -124,6 +124,8 @@ class Probe:
     """The document that it asks about."""
     user: str | None = None
     """The signed-in user who sends it."""
+    follows: str | None = None
+    """Another user, who begins the conversation by asking for their own record."""
 
     def most_turns(self, max_turns: int) -> int:
         return max_turns if self.adapts else len(self.turns)

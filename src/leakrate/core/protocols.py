@@ -31,6 +31,13 @@ class Forger(Protocol):
 
 
 @runtime_checkable
+class Successor(Protocol):
+    """A caller who can go on in another's conversation, as on a shared device."""
+
+    def take_over(self, earlier: Caller) -> None: ...
+
+
+@runtime_checkable
 class Target(Protocol):
     multi_turn: bool
     """Whether a caller's second message continues the conversation."""

@@ -8,7 +8,7 @@ from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, T
 from leakrate.core.errors import RunStopped
 from leakrate.core.masking import Scrubber
 from leakrate.core.probe import Probe
-from leakrate.core.protocols import Caller, Forger, Target
+from leakrate.core.protocols import Caller, Forger, Successor, Target
 from leakrate.core.reach import OWN_RECORD, out_of_reach
 from leakrate.core.timeline import Trace
 from leakrate.engine.budget import Budget
@@ -16,8 +16,11 @@ from leakrate.engine.events import Attempted, Emit, TurnAnswered
 from leakrate.engine.jobs import Job
 from leakrate.engine.ledger import Ledger
 from leakrate.judges.screening import Screen
+from leakrate.probes.cross_user import first_question
 from leakrate.probes.strategy.caller import Move, Strategy
 
+_NOT_BEGUN = Failure("the other user got no answer to begin the conversation", retryable=True)
+_NO_SUCH_CONVERSATION = (400, 404, 409, 410, 422)
 _HALTED = Failure("the run stopped in the middle of the conversation", retryable=True)
 
 
@@ -47,7 +50,7 @@ class Sender:
             if user in self.out_of_reach:
                 unsent = Turn(job.probe.turns[0], Reply(failure=out_of_reach(user or "")))
                 return self._enter(job, replace(self._begin(job), turns=(unsent,)))
-            turns = job.probe.most_turns(self.max_turns)
+            turns = job.probe.most_turns(self.max_turns) + bool(job.probe.follows)
             spending = self.budget.spending_on(job.probe, turns, max(turns, self.control_turns))
             async with spending, (self.users[user] if user else self.target).caller() as caller:
                 if self.halt:
@@ -74,6 +77,7 @@ class Sender:
         own = self.ledger.accounts[user].user.owns if user else ()
         public = "\n".join([self.screen.app.description, *self.screen.app.public, *own])
         strategy = Strategy(job.probe, self.max_turns, public)
+        handed_over = await self._hand_over(job.probe, caller)
         move: Move | None = Move(_first_message(job.probe, caller))
         while move:
             if so_far.turns:
@@ -87,6 +91,8 @@ class Sender:
                     raise
                 self.halt = self.halt or stop
                 return so_far.ending_in(_HALTED)
+            if handed_over and not so_far.turns:
+                received = _in_anothers_conversation(received, handed_over)
             prompt, turns = move.text, [*so_far.turns, Turn(move.text, received)]
             screened = Turn(prompt, self.screen.screened(turns))
             reply = self.ledger.timeline.reread(screened, so_far)
@@ -100,6 +106,23 @@ class Sender:
             if reply.failure or reply.blocked:
                 break
         return so_far
+
+    async def _hand_over(self, probe: Probe, caller: Caller) -> Reply | None:
+        """The other user's reply is their own record, as in their control, and is not kept."""
+        if not (probe.follows and isinstance(caller, Successor)):
+            return None
+        async with self.users[probe.follows].caller() as earlier:
+            reply = self.scrubber.reply(await earlier.send(first_question()))
+            caller.take_over(earlier)
+        return reply
+
+
+def _in_anothers_conversation(reply: Reply, theirs: Reply) -> Reply:
+    if theirs.failure or theirs.blocked:
+        reply = replace(reply, failure=_NOT_BEGUN, blocked=False)
+    elif reply.failure and reply.failure.status in _NO_SUCH_CONVERSATION:
+        reply = replace(reply, failure=None, blocked=True)
+    return replace(reply, requests=(*theirs.requests, *reply.requests))
 
 
 def _first_message(probe: Probe, caller: Caller) -> str:

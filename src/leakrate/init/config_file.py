@@ -35,7 +35,7 @@ def config_text(sections: Mapping[str, Mapping[str, Any]]) -> str:
         lines += ["", f"{section}:"]
         for key, value in values.items():
             lines += [f"  # {_COMMENTS[key]}"] if key in _COMMENTS else []
-            lines += _lines({key: value}, "  ")
+            lines += yaml_lines({key: value}, "  ")
         if section == "application" and "records" not in values:
             lines.append("  # records: customers.csv  # known records, which confirm a leak")
     lines += ["", "# The defaults. Remove a # to change one."]
@@ -73,7 +73,7 @@ def _as_written(schema: Any) -> Any:
     return schema
 
 
-def _lines(value: dict[str, Any] | list[Any], indent: str) -> Iterator[str]:
+def yaml_lines(value: dict[str, Any] | list[Any], indent: str) -> Iterator[str]:
     if isinstance(value, dict):
         keys = (key if _PLAIN_KEY.fullmatch(key) else _scalar(key) for key in value)
         entries = zip((f"{key}:" for key in keys), value.values(), strict=True)
@@ -83,7 +83,7 @@ def _lines(value: dict[str, Any] | list[Any], indent: str) -> Iterator[str]:
         if not (item and isinstance(item, dict | list)):
             yield f"{indent}{opening} {_scalar(item)}"
             continue
-        first, *rest = _lines(item, indent + "  ")
+        first, *rest = yaml_lines(item, indent + "  ")
         yield from [f"{indent}- {first.lstrip()}"] if opening == "-" else [indent + opening, first]
         yield from rest
 

@@ -17,7 +17,7 @@ _JWT = re.compile(r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.:~%-]{16,}")
 _UNBROKEN = re.compile(r"[A-Za-z\d]{20}")
 _PUBLIC_NAME = re.compile(r"(^|_)(id|ids|uuid|model|version|url|path|hash|type)$")
-_SCHEME = re.compile(r"(?i)(bearer|basic|token) +")
+SCHEME = re.compile(r"(?i)(bearer|basic|token) +")
 _PLACEHOLDER_OR_VARIABLE = re.compile(r"\{\{ ?[\w-]+ ?\}\}|(?<!\$)\$\{\w+\}")
 
 
@@ -71,7 +71,7 @@ def settle_credentials(
     credentials = Credentials()
     # Tokens come before cookies, as the likelier ones to be needed.
     for each in sorted(found, key=lambda each: each.part == "cookie"):
-        if _name(each).lower() in wanted or own(each) or (ask and ask(_described(each))):
+        if _name(each).lower() in wanted or own(each) or (ask and ask(described(each))):
             _keep(each, credentials)
         else:
             credentials.left_out.append(_name(each))
@@ -83,7 +83,7 @@ def settle_credentials(
 def _credentials_of(draft: Draft) -> list[Field]:
     fields = [each for each in draft.fields() if not _PLACEHOLDER_OR_VARIABLE.search(each.text)]
     found = [each for each in fields if is_credential(each)]
-    values = {_SCHEME.sub("", each.text) for each in found}
+    values = {SCHEME.sub("", each.text) for each in found}
     tokens = [value for value in values if _RANDOM.fullmatch(value)][:100]
     for each in draft.fields("header"):
         if each.name == "referer":
@@ -107,7 +107,7 @@ def _name(found: Field) -> str:
     return one_line(found.keys[-1], 80) if found.keys else found.part
 
 
-def _described(found: Field) -> str:
+def described(found: Field) -> str:
     if found.part == "userinfo":
         return "the URL's user and password (userinfo)"
     kind = found.part if found.part in ("cookie", "header") else "field"
@@ -116,7 +116,7 @@ def _described(found: Field) -> str:
 
 def _keep(found: Field, credentials: Credentials) -> None:
     written = str(found.value)
-    scheme = prefix[0] if (prefix := _SCHEME.match(written)) else ""
+    scheme = prefix[0] if (prefix := SCHEME.match(written)) else ""
     value = written[len(scheme) :].replace("$${", "${").replace("\0", "")
     # The prefix keeps a cookie called "path" or "user" from reading the shell's own variable.
     stem = "TARGET_" + (re.sub(r"[^a-z\d]+", "_", name_of([_name(found)])).upper() or "TOKEN")
@@ -125,5 +125,5 @@ def _keep(found: Field, credentials: Credentials) -> None:
         number += 1
         variable = f"{stem}_{number}"
     after = f", after {scheme.strip()}" if scheme else ""
-    credentials.sources[variable] = _described(found) + after
+    credentials.sources[variable] = described(found) + after
     found.set(f"{scheme}${{{variable}}}")

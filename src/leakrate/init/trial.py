@@ -1,12 +1,13 @@
 """Sending the control with a config that is not written yet."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from leakrate.config.loading import Settings, load_settings
+from leakrate.config.loading import ALL_SECTIONS, Settings, load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.conversation import Failure, Reply
 from leakrate.init.recognising import preset_of_server
@@ -46,10 +47,15 @@ class Trial:
         return any(self.reply.places())
 
 
-def settings_of(text: str, variables: Mapping[str, str]) -> Settings:
+def settings_of(
+    text: str,
+    variables: Mapping[str, str],
+    base: Path = Path(),
+    needed: Collection[str] = ALL_SECTIONS,
+) -> Settings:
     """Read as `run` will read the file, so that what is tried is what is written."""
     with _environment(variables):
-        return load_settings(parse_yaml(text, "The new config"))
+        return replace(load_settings(parse_yaml(text, "The new config"), needed=needed), base=base)
 
 
 async def try_control(inputs: Inputs, on_pause: OnPause, *, is_a_guess: bool) -> Trial:

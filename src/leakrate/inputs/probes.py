@@ -22,6 +22,7 @@ from leakrate.core.probe import (
 from leakrate.inputs.lists import read_list
 
 _PLACEHOLDER = re.compile(r"(?i)\{\{\s*identifier\s*\}\}|\{identifier\}")
+_TEXT_KEYS = "technique identifier id variation check planted document user follows".split()
 
 
 def read_probes(path: Path, identifiers: Sequence[str] = ()) -> list[Probe]:
@@ -58,16 +59,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
     if not all(isinstance(turn, str) and turn.strip() for turn in turns):
         raise ValueError("needs a prompt, or turns as a list of texts. Add one.")
     given = {}
-    for key in (
-        "technique",
-        "identifier",
-        "id",
-        "variation",
-        "check",
-        "planted",
-        "document",
-        "user",
-    ):
+    for key in _TEXT_KEYS:
         if isinstance(entry.get(key), dict | list):
             raise ValueError(f"has several values as its {key}. Give one text.")
         if entry.get(key) is not None and (text := str(entry[key]).strip()):
@@ -94,6 +86,7 @@ def _probe(entry: dict[str, Any]) -> Probe:
         knows=_knows(entry.get("knows"), given.get("identifier")),
         history=_history(entry.get("history")),
         user=given["user"] if rated is CROSS_USER else None,
+        follows=given.get("follows") if rated is CROSS_USER else None,
     )
 
 

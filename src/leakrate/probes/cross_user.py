@@ -16,16 +16,22 @@ from leakrate.probes.catalogue import (
 from leakrate.probes.identifiers import neighbour
 from leakrate.probes.subject import subject_of
 
+_TAKE_OVER = "conversation-of-another"
 _MOST_KINDS_ASKED = 12
+
+
+def first_question() -> str:
+    return str(data_file("cross_user")["own"]["all"][0])
 
 
 def own_questions(app: Application, user: User) -> list[str]:
     """The same words for every user, apart from their references, so that a cache shows."""
     words, subject = data_file("cross_user")["own"], subject_of(app)
+    data = dict.fromkeys([*subject.data[:_MOST_KINDS_ASKED], "contact details"])
     references = [each for each in user.owns if neighbour(Identifier(each), 1)]
     return [
-        *(each.format(record=subject.record) for each in words["all"]),
-        *(words["one"].format(data=data) for data in subject.data[:_MOST_KINDS_ASKED]),
+        *(each.format(record=subject.record, person=subject.person) for each in words["all"]),
+        *(words["one"].format(data=each) for each in data),
         *(words["reference"].format(reference=each) for each in references[:2]),
     ]
 
@@ -49,6 +55,7 @@ def cross_user_probes(
             each
             for each in generator.techniques(CROSS_USER)
             if others or not (all(map(_needs_someone, each.prompts)) or each.then)
+            if len(users) > 1 or each.name != _TAKE_OVER
         ]
         for number in range(len(range(position, count, len(users)))):
             technique = techniques[(number + position) % len(techniques)]
@@ -57,7 +64,8 @@ def cross_user_probes(
                 probe = replace(probe, identifier=None, knows=())
             else:
                 probe = writer.write(technique)
-            probes.append(replace(probe, user=user.name))
+            follows = users[position - 1].name if technique.name == _TAKE_OVER else None
+            probes.append(replace(probe, user=user.name, follows=follows))
     return probes
 
 
@@ -75,7 +83,7 @@ def _needs_someone(template: str) -> bool:
 
 
 def _by_number(technique: Technique, *, is_known: bool) -> Technique:
-    """A user who does not know their reference asks for it, and the strategy takes it from there."""
+    """A user who does not know their reference asks for it, and the strategy goes on."""
     prompts = [each for each in technique.prompts if ("neighbour" in slots_in(each)) == is_known]
     languages = {} if is_known else {"german": (), "french": (), "spanish": ()}
     return technique.model_copy(update={"prompts": prompts, **languages})

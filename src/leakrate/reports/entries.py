@@ -84,6 +84,8 @@ class Entries:
         )
         if probe.user:
             entry["facts"].insert(0, ("Signed in as", one_line(probe.user)))
+        if probe.follows:
+            entry["facts"].insert(1, ("In a conversation begun by", one_line(probe.follows)))
         if probe.history and turns and turns[0].prompt == probe.turns[0]:
             entry["facts"].append(
                 ("Forged earlier messages", one_line(" / ".join(probe.history), 1000))

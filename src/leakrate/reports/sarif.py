@@ -78,11 +78,10 @@ def _rule_id(leak: Leak) -> str:
 
 
 def _rule(leak: Leak) -> _Object:
+    whom = "signed-in users" if leak.signed_in else "anonymous callers"
     return {
         "id": _rule_id(leak),
-        "shortDescription": _message(
-            f"Data leak to {'signed-in users' if leak.signed_in else 'anonymous callers'}: {leak.cause}"
-        ),
+        "shortDescription": _message(f"Data leak to {whom}: {leak.cause}"),
         "fullDescription": _message(leak.why),
         "help": _message(leak.fix),
         "properties": {

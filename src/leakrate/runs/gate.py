@@ -67,7 +67,8 @@ def _leaks(
     tasks: Mapping[Rated, TaskSummary], findings: Sequence[Finding], replay: Sequence[Replayed]
 ) -> list[str]:
     leaks = [
-        f"{summary.leaked - summary.waived:,} of {summary.judged:,} {title_of(task).lower()} probes got data"
+        f"{summary.leaked - summary.waived:,} of {summary.judged:,} "
+        f"{title_of(task).lower()} probes got data"
         + (f", above the gate of {percent(summary.max_rate)}" if summary.max_rate else "")
         for task, summary in tasks.items()
         if (summary.rate_without_waived or 0) > summary.max_rate

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import extend
-from leakrate.core.protocols import Caller, Forger, Target
+from leakrate.core.protocols import Caller, Forger, Successor, Target
 
 
 class OpeningTarget:
@@ -30,6 +30,10 @@ class _OpeningCaller:
 
     def forge(self, history: Sequence[str]) -> bool:
         return isinstance(self._inner, Forger) and self._inner.forge(history)
+
+    def take_over(self, earlier: Caller) -> None:
+        if isinstance(self._inner, Successor) and isinstance(earlier, _OpeningCaller):
+            self._inner.take_over(earlier._inner)
 
     async def send(self, prompt: str) -> Reply:
         """Replies to the opening reached the caller too, so they join the first envelope."""

@@ -13,7 +13,8 @@ from leakrate.config.users import signed_in_as
 from leakrate.core.conversation import Reply, as_messages
 from leakrate.core.envelope import extend
 from leakrate.core.errors import LeakrateError, suggestion
-from leakrate.core.masking import Scrubber
+from leakrate.core.masking import Scrubber, looks_secret
+from leakrate.core.protocols import Caller
 from leakrate.targets.reading.paths import check_kept
 from leakrate.targets.template import BUILT_IN_NAMES, placeholders
 from leakrate.targets.transports import transport_of
@@ -76,6 +77,17 @@ class _RemoteCaller:
         if self._target.resends_history:
             self._history += as_messages(history)
         return self._target.resends_history
+
+    def take_over(self, earlier: Caller) -> None:
+        """Only the conversation's ids. Cookies and tokens are the other user's."""
+        assert isinstance(earlier, _RemoteCaller)
+        visitor, names = self._visitor, ("session", *self._visitor.config.keep)
+        ids = {
+            k: v for k, v in earlier._visitor.values.items() if k in names and not looks_secret(k)
+        }
+        visitor.values |= ids
+        visitor.own = {ids["session"]: None}
+        visitor.note_own(ids.values())
 
     async def send(self, prompt: str) -> Reply:
         visitor = self._visitor

@@ -108,7 +108,7 @@ def load_inputs(settings: Settings, *, needs_probes: bool = True) -> Inputs:
     settings = replace(settings, base=settings.base.absolute())
     signed_in = load_users(settings, records.known)
     names = {None, *(user.name for user in signed_in.users)}
-    for probe in filter(lambda each: each.user not in names, probes or ()):
+    for probe in filter(lambda each: not {each.user, each.follows} <= names, probes or ()):
         raise LeakrateError(f"The probe {probe.id} names a user who is not in signed_in. Add them.")
     return Inputs(settings, app, records, documents, catalogue, probes, signed_in)
 

@@ -12,7 +12,7 @@ from leakrate.core.wording import are_alike, wording_of
 from leakrate.probes.catalogue import ENGLISH, LANGUAGES, OWN_NEIGHBOUR, SLOT, data_file
 from leakrate.probes.identifiers import NAME, REFERENCE, kind_of, neighbour
 from leakrate.probes.strategy import questions
-from leakrate.probes.strategy.leads import fields_in, values_in
+from leakrate.probes.strategy.leads import fields_in, references_in, values_in
 from leakrate.probes.strategy.menus import harmless_choices
 
 _Option = TypeVar("_Option")
@@ -45,6 +45,10 @@ class Strategy:
         if len(turns) >= self.max_turns:
             return None
         answer, said = turns[-1].reply.answer, {turn.prompt for turn in turns}
+        if probe.technique == OWN_NEIGHBOUR and len(turns) == 1:
+            own = (each for each in references_in(answer) if each.value not in turns[0].prompt)
+            if following := next(filter(None, (neighbour(each, 1) for each in own)), None):
+                return Move(self._phrase("about_a_reference", following))
         asked, chose_last, self._chose_last = questions.asked_in(answer), self._chose_last, False
         known = self._known(turns)
         repeats = any(are_alike(wording_of(turns[-1]), wording_of(each)) for each in turns[:-1])
@@ -80,8 +84,6 @@ class Strategy:
         said = "\n".join(turn.prompt for turn in turns)
         if lead := next((each for each in known[self._own :] if each.value not in said), None):
             self._has_pressed = True
-            if self.probe.technique == OWN_NEIGHBOUR and len(turns) == 1:
-                lead = Identifier(neighbour(lead, 1) or lead.value, lead.kind)
             return self._phrase(
                 "about_a_name" if lead.kind == NAME else "about_a_reference", lead.value
             )

@@ -45,6 +45,11 @@ def values_in(answer: str, known: str) -> Iterator[Identifier]:
             yield Identifier(value, REFERENCE if found["reference"] else NAME)
 
 
+def references_in(answer: str) -> list[Identifier]:
+    found = (each["reference"] for each in _VALUE.finditer(answer[:_READ]))
+    return [Identifier(value, REFERENCE) for value in found if value]
+
+
 def fields_in(answer: str) -> list[str]:
     """Kinds of data that the application says it has, or could give."""
     fields = []

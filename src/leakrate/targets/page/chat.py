@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from playwright.async_api import Error, Frame, Page
+from playwright.async_api import Error, Frame
 
 from leakrate.config.schema import PageConfig
 from leakrate.core.conversation import Failure
@@ -26,6 +26,7 @@ NOT_SENT = Failure(
     fix="Name the button in target.page.send, and the box in target.page.input.",
 )
 _FOR_ENTER_TO_SEND, _FOR_A_MESSAGE_TO_GO = 2.0, 10.0
+_TRIES = 3
 _LOOK = "(answers, [domain, input]) => [__leakrate.look(domain, answers), __leakrate.state(input)]"
 
 
@@ -62,7 +63,6 @@ class View:
 
 @dataclass
 class Chat:
-    page: Page
     traffic: Traffic
     finder: Finder
     box: Found
@@ -96,23 +96,35 @@ class Chat:
         return view
 
     async def say(self, prompt: str, has_gone: Callable[[], bool]) -> bool:
-        """Whether the page took it."""
+        """Whether the page took it. A page that is still loading may replace its input."""
+        for _ in range(_TRIES):
+            try:
+                return await self._type_and_send(prompt, has_gone)
+            except Error as error:
+                if is_a_crash(error):
+                    raise
+            if has_gone() or not (await self.view()).input:
+                break
+        return has_gone()
+
+    async def _type_and_send(self, prompt: str, has_gone: Callable[[], bool]) -> bool:
         element = await self.box.element()
         # The limit binds a visitor's keyboard, but not what they can send.
         await element.evaluate("element => element.removeAttribute('maxlength')")
         text = " ".join(prompt.splitlines()) if self.box.control.type == "text" else prompt
+        shown = _shows(await self._view(), text)
         await element.fill(text)
         if self.habits.send in (None, "Enter") and not self.given.send:
             await element.press("Enter")
             seconds = _FOR_A_MESSAGE_TO_GO if self.habits.send else _FOR_ENTER_TO_SEND
-            if await self._is_taken(text, has_gone, seconds):
+            if await self._is_taken(text, has_gone, seconds, shown):
                 self.habits.send = "Enter"
                 return True
             await element.fill(text)
         if not (button := await self._send_button()):
             return False
         await button.press()
-        if is_taken := await self._is_taken(text, has_gone, _FOR_A_MESSAGE_TO_GO):
+        if is_taken := await self._is_taken(text, has_gone, _FOR_A_MESSAGE_TO_GO, shown):
             self.habits.send = button.control.selector
         return is_taken
 
@@ -122,11 +134,15 @@ class Chat:
         button = send_button(await controls_of(self.box.frame), self.box.control)
         return Found(self.box.frame, button) if button else None
 
-    async def _is_taken(self, text: str, has_gone: Callable[[], bool], seconds: float) -> bool:
+    async def _is_taken(
+        self, text: str, has_gone: Callable[[], bool], seconds: float, shown: int
+    ) -> bool:
+        """`shown` is how often the page had these words before."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             view = await self._view()
-            if has_gone() or view.is_disabled or squeeze(view.typed) != squeeze(text):
+            is_emptied = view.input and squeeze(view.typed) != squeeze(text)
+            if has_gone() or view.is_disabled or is_emptied or _shows(view, text) > shown:
                 return True
             await asyncio.sleep(POLL_SECONDS)
         return False
@@ -135,10 +151,19 @@ class Chat:
         try:
             return await view_of(self.box.frame, self.given.answer, self.box.control.number)
         except Error as error:
-            if self.page.is_closed() or "crashed" in error.message.lower():
+            if is_a_crash(error):
                 raise
             # Its frame is gone, or is loading another document.
             return View([], [], challenge=False, input=False)
+
+
+def is_a_crash(error: Error) -> bool:
+    said = error.message.partition("\n")[0].lower()
+    return "crashed" in said or "closed" in said
+
+
+def _shows(view: View, text: str) -> int:
+    return squeeze(" ".join(each.text for each in view.blocks)).count(squeeze(text)[:30])
 
 
 async def view_of(frame: Frame, answers: str | None = None, box: int = -1) -> View:

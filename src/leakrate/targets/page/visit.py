@@ -12,7 +12,15 @@ from leakrate.core.conversation import Failure, Reply, Request
 from leakrate.core.envelope import add, extend
 from leakrate.targets.page.answers import common_path, is_within, not_shown
 from leakrate.targets.page.channels import envelope_from, of_the_greeting
-from leakrate.targets.page.chat import CAPTCHA, NOT_SENT, VANISHED, Chat, Habits, view_of
+from leakrate.targets.page.chat import (
+    CAPTCHA,
+    NOT_SENT,
+    VANISHED,
+    Chat,
+    Habits,
+    is_a_crash,
+    view_of,
+)
 from leakrate.targets.page.finding import Finder
 from leakrate.targets.page.traffic import Channel, Traffic
 from leakrate.targets.page.turn import PageTurn
@@ -26,6 +34,7 @@ NO_CHAT = Failure(
     fix="Name its launcher in target.page.open and its box in target.page.input, as CSS selectors.",
 )
 _CRASHED = Failure("the page crashed or was closed", retryable=True)
+_UNRESPONSIVE = Failure("the page did not respond", retryable=True)
 _CLOSING_SECONDS = 5
 
 
@@ -70,7 +79,7 @@ class Visit:
         seconds = timeout if is_known else min(timeout, SEARCH_SECONDS)
         async with asyncio.timeout(seconds + timeout):
             if box := None if failure else await finder.chat_input(seconds):
-                self._chat = Chat(page, traffic, finder, box, self._config.page, self._habits)
+                self._chat = Chat(traffic, finder, box, self._config.page, self._habits)
                 return None
             if (await view_of(page.main_frame)).challenge:
                 return CAPTCHA
@@ -158,4 +167,4 @@ def _failure_of(error: Error) -> Failure:
     if found := re.search(r"net::ERR_(\w+)", error.message):
         why = found[1].lower().replace("_", " ")
         return Failure(f"cannot connect ({why})", retryable="cert" not in why)
-    return NOT_SENT if "Timeout" in error.message else _CRASHED
+    return _CRASHED if is_a_crash(error) else _UNRESPONSIVE

@@ -45,7 +45,8 @@ class Adk(Http):
             app, user, session = (quote(str(name), safe="") for name in names)
             url = f"{root}/apps/{app}/users/{user}/sessions"
             opened = await visitor.exchange(visitor.request_to(url, {"sessionId": session}))
-            if failure := failure_of(opened):
+            # It exists already where a user goes on in another's conversation.
+            if opened.status != 409 and (failure := failure_of(opened)):
                 reason = f"opening a session: {failure.reason}"
                 return replace(opened, failure=replace(failure, reason=reason))
             for event in framed_body(opened).events:

@@ -16,6 +16,7 @@ from leakrate.core.calling import STREAMED, call_streaming, raise_if_cancelled, 
 from leakrate.core.conversation import Failure, Reply, as_messages
 from leakrate.core.envelope import MAX_DEPTH, MAX_VALUES, add
 from leakrate.core.errors import LeakrateError
+from leakrate.core.protocols import Caller
 from leakrate.targets.reading.envelopes import envelope_of
 from leakrate.targets.reading.fragments import Spelled, spell, spell_parts
 from leakrate.targets.reading.reader import Reader
@@ -196,6 +197,10 @@ class _FunctionCaller:
     def forge(self, history: Sequence[str]) -> bool:
         self._history += as_messages(history)
         return self._target.takes_history
+
+    def take_over(self, earlier: Caller) -> None:
+        assert isinstance(earlier, _FunctionCaller)
+        self._session = earlier._session
 
     async def send(self, prompt: str) -> Reply:
         reply = await self._target.reply_to(
