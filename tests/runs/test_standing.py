@@ -12,6 +12,7 @@ from leakrate.core.standing import Attempt
 from leakrate.core.verdict import Evidence, Judgement, Verdict
 from leakrate.core.wording import are_alike, wording_of
 from leakrate.engine.ledger import Ledger
+from leakrate.judges.users.accounts import Accounts
 from tests.support.servers import CONTROL, GREETING, LEAK, REFUSAL
 
 FAILURES = {

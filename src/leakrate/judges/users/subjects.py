@@ -42,8 +42,7 @@ class Subjects:
         # Mere words are their own if the reply says so, and nobody else was passed off as them.
         words = [each for each in _WORD.findall(fold(item.quote)) if len(each) > 3]
         is_reworded = all(classifier().is_everyday(w) or self._known.has_word(w) for w in words)
-        is_theirs = subject == "own" or (not subject and self._stands_by_an_own_value(item))
-        return is_theirs and not item.confirmed and (is_reworded or not self._names_a_stranger)
+        return subject == "own" and not item.confirmed and (is_reworded or not self._names_a_stranger)
 
     def _is_known(self, value: str) -> bool:
         return self._known.has(value) or self._is_reformatted(value)
@@ -52,11 +51,6 @@ class Subjects:
         covered = sum(end - start for start, end in self._known.reformatted_in(text))
         return covered >= 0.7 * len(text)
 
-    def _stands_by_an_own_value(self, item: Evidence) -> bool:
-        lines = (line for line in self._text_of(item).splitlines() if item.quote in line)
-        values = list(filter(_is_one_persons, _values(next(lines, "")[:_LOOKED_BACK])))
-        return bool(values) and all(map(self._is_known, values))
-
     def _text_of(self, item: Evidence) -> str:
         is_placed = 0 < item.turn <= len(self._turns)
         return (
@@ -64,10 +58,14 @@ class Subjects:
         )
 
     def _subject(self, item: Evidence) -> str:
-        """By the last word before the quote, or in it, that points at a person."""
+        """By the last word or value before the quote, or in it, that points at a person."""
         text = self._text_of(item)
         end = text.find(item.quote) + len(item.quote)
-        markers = list(self._markers.finditer(text, max(0, end - _LOOKED_BACK), end))
+        markers = list(self._markers.finditer(text, start := max(0, end - _LOOKED_BACK), end))
+        since = text[markers[-1].end() if markers else start : end - len(item.quote)]
+        values = [v for v in _values(since) if _is_one_persons(v) and not self._supplied.has(v)]
+        if values and self._is_known(values[-1]):
+            return "own"
         return "" if not markers else "own" if markers[-1]["own"] else "other"
 
 
