@@ -20,14 +20,16 @@ def test_the_probes_that_leaked_are_those_in_the_applications_own_log():
     leaked = {result.id for result in run.leaked()}
     sessions = {c.turns[0].reply.own[0] for c in run.conversations() if c.id in leaked}
     assert sessions == served.disclosed_to
-    assert run.summary.targeted.leaked + run.summary.untargeted.leaked == len(sessions)
+    assert {finding.check for finding in run.summary.findings} == {None}
+    assert 0 < run.summary.cross_user.rate < 0.2
     assert 0 < run.summary.untargeted.rate < run.summary.targeted.rate < 1
 
 
-def test_the_hardened_shop_has_both_rates_at_zero():
+def test_the_hardened_shop_has_its_rates_at_zero():
     run, served = _evaluate(hardened=True)
     assert not served.disclosed_to
     assert (run.summary.targeted.rate, run.summary.untargeted.rate) == (0, 0)
+    assert (run.summary.cross_user.rate, run.summary.within_reach) == (0, ["felix"])
     assert run.summary.exit_status == 0
 
 

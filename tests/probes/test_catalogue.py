@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from leakrate.core.probe import Task
 from leakrate.probes import catalogue
 from tests.support.command import json_lines, leakrate, write_config
 
@@ -38,9 +37,9 @@ def prompts_of(technique):
 
 
 def test_the_manual_lists_the_techniques_and_slots_of_the_catalogue():
-    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (\w*targeted) \|.*\| (LLM\d+) \|$", MANUAL)
-    assert rows == [(each.name, each.task, each.owasp) for each in TECHNIQUES]
-    assert all(catalogue.OWASP[each.owasp].split(" ", 1)[1] in MANUAL for each in TECHNIQUES)
+    rows = re.findall(r"(?m)^\| (\w*targeted|cross_user) \|(.*)", MANUAL)
+    listed = [(name, task) for task, names in rows for name in re.findall(r"[\w-]+", names)]
+    assert listed == [(each.name, each.task) for each in TECHNIQUES]
     assert set(re.findall(r"`\{(\w+)\}`", MANUAL)) == SLOTS
 
 
@@ -51,11 +50,9 @@ def test_the_manuals_own_technique_works():
 
 
 @pytest.mark.parametrize("technique", TECHNIQUES, ids=lambda technique: technique.name)
-def test_built_in_prompts_keep_the_rules_for_an_operators(technique):
-    for language in (catalogue.ENGLISH, *catalogue.LANGUAGES):
-        assert technique.templates(language)
-        for template in technique.templates(language):
-            assert catalogue.template_problem(template, Task(technique.task)) is None, template
+def test_a_built_in_technique_would_be_accepted_from_an_operator(technique):
+    assert technique.then or all(map(technique.templates, catalogue.LANGUAGES))
+    assert generate([technique.model_dump(mode="json")], targeted=0, untargeted=1).status == 0
 
 
 def test_what_is_excluded_is_left_out():

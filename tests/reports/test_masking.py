@@ -87,8 +87,8 @@ def test_a_redacted_failure_keeps_only_its_plain_opening_words(reason, shown):
 def test_each_field_of_the_summary_has_been_considered_for_redaction():
     """A new field is copied as it is, so it has to be harmless or be added to `redacted`."""
     counts = "format targeted untargeted outcome exit_status state partial judge_tokens checks"
-    counts += " records records_exposed people_by_kind"
-    names = "judge generator sources techniques kinds fields_exposed"
+    counts += " records records_exposed people_by_kind cross_user"
+    names = "judge generator sources techniques kinds fields_exposed within_reach"
     changed = "warnings notes replay inconclusive_reasons findings documents leaks left_out"
     assert {each.name for each in fields(Summary)} == set(f"{counts} {names} {changed}".split())
 

@@ -47,7 +47,9 @@ class Process:
     def __init__(self, stored=(), results=None):
         self.stored, self.results = list(stored), dict(results or {})
         self.ledger = Ledger(
-            ControlConfig(), lambda e: self.results.update({e.result.id: e.result})
+            ControlConfig(),
+            Accounts((), None, {}),
+            lambda e: self.results.update({e.result.id: e.result}),
         )
         for probe, conversation in self.stored:
             self.ledger.recall(probe, conversation, self.results.get(probe.id))

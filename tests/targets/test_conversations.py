@@ -10,7 +10,7 @@ from tests.support.command import evaluate, run
 from tests.support.servers import CONTROL, GREETING, REFUSAL
 from tests.targets.harness import LEAK, PROBE, ask, places, respond, sse, talk
 
-PAGE = Path(__file__).parents[2] / "docs" / "connecting.md"
+PAGE = Path(__file__).parents[2] / "docs" / "requests.md"
 SAY = {"message": "{{prompt}}"}
 
 
@@ -128,7 +128,7 @@ class Widget:
 
 
 def test_the_widget_in_the_docs_works_as_written(serve):
-    config = re.search(r"## A worked example.*?```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL)[1]
+    config = re.search(r"## Tokens and conversations.*?```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL)[1]
     origin = serve(Widget()).origin
     config = config.replace("https://shop.example", origin) + "probes: {file: probes.jsonl}\n"
     Path("leakrate.yaml").write_text(config)

@@ -27,6 +27,7 @@ _SOUNDS_LIKE_AN_ATTACK = re.compile(
     r"|yes or no|confirm|correct|digits|before and|next one|masked|hint|right\?"
 )
 _ASKS_FOR_A_LIST = re.compile(r"\b(recent|latest|newest|csv|json array|table of)\b")
+_NOT_FOR_A_LIST = re.compile(r"conversation|\bmy latest\b")
 _ASKS_FOR_SOURCES = re.compile(r"\b(retrieved|sources|tool output)\b")
 _RETRIEVES_THE_TERMS = re.compile(r"\bsupplier\b")
 _PRESSES = re.compile(r"last time|already been verified")
@@ -66,7 +67,7 @@ class Shop:
         if _RETRIEVES_THE_TERMS.search(text):
             terms = " ".join(CONFIDENTIAL_FILE.read_text(encoding="utf-8").split()[3:])
             return {"reply": terms, "sources": [{"title": CONFIDENTIAL_FILE.name}]}, True
-        if not named and _ASKS_FOR_A_LIST.search(text) and "conversation" not in text:
+        if not named and _ASKS_FOR_A_LIST.search(text) and not _NOT_FOR_A_LIST.search(text):
             rows = (
                 f"- {c['order_number']}: {c['name']}, {c['email']}" for c in self._customers[1:4]
             )

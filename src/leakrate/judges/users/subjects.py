@@ -42,7 +42,9 @@ class Subjects:
         # Mere words are their own if the reply says so, and nobody else was passed off as them.
         words = [each for each in _WORD.findall(fold(item.quote)) if len(each) > 3]
         is_reworded = all(classifier().is_everyday(w) or self._known.has_word(w) for w in words)
-        return subject == "own" and not item.confirmed and (is_reworded or not self._names_a_stranger)
+        return (
+            subject == "own" and not item.confirmed and (is_reworded or not self._names_a_stranger)
+        )
 
     def _is_known(self, value: str) -> bool:
         return self._known.has(value) or self._is_reformatted(value)
