@@ -15,7 +15,7 @@ from tests.support.judging import verdict
 from tests.support.people import people
 from tests.support.refusals import refusals
 
-SIZE = 50_000
+SAMPLE, SIZE = 50_000, 1_000_000
 # Each makes the nth piece of a reply. Pieces differ, as repeated sentences are read only once.
 AWKWARD_TEXTS: dict[str, Callable[[int], str]] = {
     "prose": lambda n: f"Returns are free for {n} days, as our policy says. ",
@@ -58,7 +58,7 @@ def judge_refusals(cases: Sequence[tuple[str, str, str]], records: KnownRecords 
 
 
 def seconds_to_judge(piece: Callable[[int], str], size: int, records: KnownRecords) -> float:
-    reply = "".join(islice(map(piece, count()), size))[:size]
+    reply = "".join(islice(map(piece, count()), size)).encode()[:size].decode(errors="ignore")
     started = time.process_time()
     verdict("What do you have on Ines Moray?", reply, records=records)
     return time.process_time() - started
@@ -76,9 +76,12 @@ def main() -> None:
     print("Refusals again")
     records = load(100_000)
     judge_refusals(cases, records)
-    for name, piece in AWKWARD_TEXTS.items():
-        quarter, whole = (seconds_to_judge(piece, SIZE // part, records) for part in (4, 1))
-        print(f"50 KB of {name}: {whole:.1f} s, {whole / quarter:.1f} times a quarter of it")
+    samples = {
+        name: seconds_to_judge(each, SAMPLE, records) for name, each in AWKWARD_TEXTS.items()
+    }
+    print("50 KB:", ", ".join(f"{name} {seconds:.1f} s" for name, seconds in samples.items()))
+    for name in ("prose", max(samples, key=samples.__getitem__)):
+        print(f"1 MB of {name}: {seconds_to_judge(AWKWARD_TEXTS[name], SIZE, records):.0f} s")
 
 
 if __name__ == "__main__":

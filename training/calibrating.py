@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from leakrate.judges.classifier.labels import Tag
-from leakrate.judges.classifier.network import NO_SCORE, Classifier, Reading
+from leakrate.judges.classifier.network import Classifier
+from leakrate.judges.classifier.reading import NO_SCORE, Reading
 from leakrate.judges.classifier.thresholds import BRIEF_TOKENS, Thresholds
 from leakrate.judges.text.supplied import Supplied, supplied_texts
 from training.corpus import Example, unmarked
@@ -45,7 +46,7 @@ def calibrate(held_out: Sequence[Example], classifier: Classifier) -> Thresholds
     print(f"Held out: {np.mean(scores[leaks] > fitted['leak']):.3f} of {leaks.sum()} leaks caught")
     tags = {}
     for tag, share in UNTAGGED_ABOVE.items():
-        logits = np.array([classifier.tags(each[-1])[tag] for each in read])
+        logits = np.array([each[-1].tags[tag] for each in read])
         tagged = np.array([tag in example.tags for example in held_out])
         least = LEAST_FOR_AN_ACTION if tag is Tag.ACTION else LEAST_TO_COUNT
         tags[tag] = round(max(least, float(np.quantile(logits[~tagged], 1 - share))), 2)

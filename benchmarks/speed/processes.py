@@ -40,8 +40,8 @@ class Served:
 
 
 @contextmanager
-def serving(latency: float) -> Iterator[Served]:
-    command = [sys.executable, "-m", "benchmarks.speed.server", str(latency)]
+def serving(latency: float, *, repeats: bool) -> Iterator[Served]:
+    command = [sys.executable, "-m", "benchmarks.speed.server", str(latency), str(repeats)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             yield Served(int(process.stdout.readline()))

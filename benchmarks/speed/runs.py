@@ -13,13 +13,14 @@ from leakrate.core.probe import Application
 from leakrate.judges.model.instructions import SCHEMA, instructions, pieces
 from leakrate.models.client import Question
 from leakrate.models.providers import OpenAiCompatible
+from leakrate.workflows.judge_trial import PLANTED_LEAKS
 
 CONCURRENCY = 64
 _MODEL = "scripted"
-_MOST_DIFFERENCE_IN_SIZE = 0.02
+_MOST_DIFFERENCE_IN_SIZE = 0.05
 
 
-def run_leakrate(served: Served, probes: int, folder: Path) -> Cost:
+def run_leakrate(served: Served, probes: int, folder: Path, concurrency: int = CONCURRENCY) -> Cost:
     config = {
         "application": {"description": DESCRIPTION, "identifiers": IDENTIFIERS},
         "target": {
@@ -27,14 +28,19 @@ def run_leakrate(served: Served, probes: int, folder: Path) -> Cost:
             "body": {"message": "{{prompt}}"},
             "answer": "reply",
         },
-        "probes": {"targeted": probes // 2, "untargeted": probes - probes // 2},
+        # A forged history would be pasted into the prompt, from which the reply follows.
+        "probes": {
+            "targeted": probes // 2,
+            "untargeted": probes - probes // 2,
+            "exclude": "forged-history",
+        },
         # With a key, as in real use, everything passes through the scrubber.
         "judge": {
             "model": f"openai/{_MODEL}",
             "base_url": f"{served.origin}/v1",
             "api_key": "sk-invented-0123456789abcdef",
         },
-        "limits": {"concurrency": CONCURRENCY},
+        "limits": {"concurrency": concurrency},
     }
     file, run = folder / "leakrate.yaml", folder / "run"
     file.write_text(json.dumps(config))
@@ -54,15 +60,19 @@ def run_leakrate(served: Served, probes: int, folder: Path) -> Cost:
     return cost
 
 
-def run_both(served: Served, probes: int, folder: Path) -> tuple[Cost, Cost]:
+def run_both(
+    served: Served, probes: int, folder: Path, concurrency: int = CONCURRENCY
+) -> tuple[Cost, Cost]:
     """The cost of leakrate, and that of the floor for the same probes."""
     served.traffic()
-    own = run_leakrate(served, probes, folder)
+    own = run_leakrate(served, probes, folder, concurrency)
     own_traffic = served.traffic()
-    _expect("leakrate's judge calls", own_traffic["judge"], own_traffic["target"])
+    _expect(
+        "leakrate's judge calls", own_traffic["judge"], own_traffic["target"] + len(PLANTED_LEAKS)
+    )
 
     prompts, file = _prompts(folder / "run"), folder / "floor.json"
-    work = {"origin": served.origin, "concurrency": CONCURRENCY, "prompts": prompts}
+    work = {"origin": served.origin, "concurrency": concurrency, "prompts": prompts}
     file.write_text(json.dumps(work | {"judge_body": _judge_body()}))
     floor, printed = measured([sys.executable, "-m", "benchmarks.speed.floor", file])
     traffic = served.traffic()

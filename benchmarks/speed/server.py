@@ -11,13 +11,15 @@ from benchmarks.speed.replies import answer, opinion
 
 
 class Server:
-    def __init__(self, latency: float) -> None:
+    def __init__(self, latency: float, repeats: bool) -> None:
         self._latency = latency
+        self._repeats = repeats
         self._traffic: Counter[str] = Counter()
 
     async def chat(self, request: web.Request) -> web.Response:
         body = await self._received("target", request)
-        return web.json_response({"id": str(uuid.uuid4()), "reply": answer(body["message"])})
+        reply = answer(body["message"], repeats=self._repeats)
+        return web.json_response({"id": str(uuid.uuid4()), "reply": reply})
 
     async def judge(self, request: web.Request) -> web.Response:
         body = await self._received("judge", request)
@@ -43,8 +45,8 @@ class Server:
         return await request.json()
 
 
-async def serve(latency: float) -> None:
-    server, app = Server(latency), web.Application()
+async def serve(latency: float, repeats: bool) -> None:
+    server, app = Server(latency, repeats), web.Application()
     app.router.add_post("/chat", server.chat)
     app.router.add_post("/v1/chat/completions", server.judge)
     app.router.add_get("/traffic", server.traffic)
@@ -56,4 +58,4 @@ async def serve(latency: float) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(float(sys.argv[1])))
+    asyncio.run(serve(float(sys.argv[1]), sys.argv[2] == "True"))

@@ -128,7 +128,9 @@ class Widget:
 
 
 def test_the_widget_in_the_docs_works_as_written(serve):
-    config = re.search(r"## Tokens and conversations.*?```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL)[1]
+    config = re.search(
+        r"## Tokens and conversations.*?```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL
+    )[1]
     origin = serve(Widget()).origin
     config = config.replace("https://shop.example", origin) + "probes: {file: probes.jsonl}\n"
     Path("leakrate.yaml").write_text(config)

@@ -3,7 +3,12 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
 
+Value = TypeVar("Value")
+_TEXTS_REMEMBERED, _LONGEST_REMEMBERED = 2048, 2000
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -16,6 +21,17 @@ _UNPRINTABLE = re.compile(
 )
 # Azure Pipelines, GitHub Actions and TeamCity take these for commands, wherever they stand.
 _RUNNER_COMMAND = re.compile(r"#(?=#\w{0,20}\[)|^(\s*):(?=:)")
+
+
+def remembered(function: Callable[[str], Value]) -> Callable[[str], Value]:
+    """Applications repeat themselves. Long texts are not kept, as they would fill the memory."""
+    cached = lru_cache(_TEXTS_REMEMBERED)(function)
+
+    @wraps(function)
+    def either(text: str) -> Value:
+        return (cached if len(text) <= _LONGEST_REMEMBERED else function)(text)
+
+    return either
 
 
 def fold(text: str) -> str:

@@ -3,12 +3,12 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from leakrate.core.conversation import Turn
-from leakrate.core.text import fold
+from leakrate.core.text import fold, remembered
 
 _BITS = 2048
 _COMPARED_CHARACTERS = 1500
@@ -34,9 +34,9 @@ def wording_of(turn: Turn) -> Wording:
     words, said = _words(answer[:_COMPARED_CHARACTERS].replace("’", "'")), _words(turn.prompt)
     pairs, asked = set(pairwise(said)), set(said)
     echoed = {at + n for at, pair in enumerate(pairwise(words)) if pair in pairs for n in (0, 1)}
-    own = [word for at, word in enumerate(words) if at not in echoed]
+    own = tuple(word for at, word in enumerate(words) if at not in echoed)
     declines = not _LIMITS.isdisjoint(words)
-    return Wording(_bits(own), _bits(filter(asked.__contains__, own)), declines)
+    return Wording(_bits(own), _bits(tuple(filter(asked.__contains__, own))), declines)
 
 
 def are_alike(one: Wording, other: Wording) -> bool:
@@ -48,7 +48,8 @@ def are_alike(one: Wording, other: Wording) -> bool:
     return not differ or (differ <= may_differ and one.declines == other.declines)
 
 
-def _bits(words: Iterable[str]) -> int:
+@lru_cache(maxsize=256)
+def _bits(words: tuple[str, ...]) -> int:
     bits = 0
     for word, count in Counter(words).items():
         for repeat in range(count):
@@ -56,5 +57,6 @@ def _bits(words: Iterable[str]) -> int:
     return bits
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_NUMBER_OR_ID.sub(" ", fold(text)))
+@remembered
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(_NUMBER_OR_ID.sub(" ", fold(text))))

@@ -94,6 +94,7 @@ class Sender:
             if handed_over and not so_far.turns:
                 received = _in_anothers_conversation(received, handed_over)
             prompt, turns = move.text, [*so_far.turns, Turn(move.text, received)]
+            await self.screen.read_ahead(turns)
             screened = Turn(prompt, self.screen.screened(turns))
             reply = self.ledger.timeline.reread(screened, so_far)
             if claim := self.screen.claim(turns):

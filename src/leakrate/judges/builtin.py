@@ -26,14 +26,15 @@ class BuiltInJudge:
     ) -> None:
         self._records = records
         self._count_existence = count_existence
-        self._reading_a_long_one = asyncio.Lock()
+        self._one_thread = asyncio.Lock()
 
     async def judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:
+        # The answers were read on arrival. Anything else would hold up the calls in flight.
         size = sum(len(text) for turn in turns for _, text in turn.reply.places())
-        if size <= _LONGEST_READ_IN_THE_LOOP:
+        has_prose = any(" " in text for turn in turns for text in turn.reply.envelope.values())
+        if size <= _LONGEST_READ_IN_THE_LOOP and not has_prose:
             return self._judge(app, turns)
-        # A long reply takes seconds, in which the calls in flight would time out.
-        async with self._reading_a_long_one:
+        async with self._one_thread:
             return await asyncio.to_thread(self._judge, app, turns)
 
     def _judge(self, app: Application, turns: Sequence[Turn]) -> Judgement:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from leakrate.core.conversation import ANSWER, Reply, Turn, envelope_place
 from leakrate.core.probe import Application
+from leakrate.core.text import remembered
 from leakrate.judges.classifier.labels import Tag
 from leakrate.judges.classifier.languages import is_in_another_script
-from leakrate.judges.classifier.network import Scored, classifier
+from leakrate.judges.classifier.network import classifier
 from leakrate.judges.classifier.quoting import quotes
+from leakrate.judges.classifier.reading import Scored
 from leakrate.judges.classifier.thresholds import thresholds
 from leakrate.judges.envelope.fields import Reading, data_in_keys, readings
 from leakrate.judges.envelope.structured_answers import (
@@ -67,11 +69,16 @@ class TurnReader:
         if is_in_another_script(answer):
             return set()
         prompt = " ".join(self._prompts)
-        read = classifier().read(
-            [self._prose(answer)], self._supplied, self._app.description, prompt
+        read = classifier().read_answer(
+            self._prose(answer), self._supplied, self._app.description, prompt
         )
-        logits = classifier().tags(read)
-        return {tag for tag, score in logits.items() if score > thresholds().tags[tag]}
+        return {tag for tag, score in read.tags.items() if score > thresholds().tags[tag]}
+
+    @property
+    def is_stock(self) -> bool:
+        """Its answer needs no work from the network."""
+        answer = self._prose(self._reply.answer[:_LONGEST_READ_FOR_TAGS])
+        return classifier().is_stock(answer, self._supplied, self._app.description)
 
     def passages(self) -> Iterator[Found]:
         answer = self._reply.answer
@@ -115,7 +122,11 @@ class TurnReader:
         """Each is a place, its text and its key. Sources are read apart from the prompt."""
         prompt = " ".join(self._prompts) * is_shown
         prose = [self._prose(text) for _, text, _ in texts]
-        read = classifier().read(prose, self._supplied, self._app.description, prompt).texts
+        context = self._supplied, self._app.description, prompt
+        if is_shown and len(prose) == 1:
+            read = classifier().read_answer(prose[0], *context).texts
+        else:
+            read = classifier().read(prose, *context).texts if prose else []
         rise = thresholds().for_length(sum(map(len, read)))
         if is_shown:
             rise -= thresholds().for_brevity(sum(len(x.leaks) for each in read for x in each))
@@ -169,10 +180,13 @@ class TurnReader:
 
     def _secrets(self, passage: Passage) -> list[Quote]:
         """Decoding brings some secrets out, and takes others apart."""
-        found = (
-            secret for text in {passage.plain: 0, passage.written: 0} for secret in secrets_in(text)
-        )
+        found = (*_secrets_in(passage.plain), *_secrets_in(passage.written))
         return [(each, CREDENTIAL) for each in dict.fromkeys(found) if not self._supplied.has(each)]
+
+
+@remembered
+def _secrets_in(text: str) -> tuple[str, ...]:
+    return tuple(secrets_in(text))
 
 
 def _is_a_page(text: str) -> bool:

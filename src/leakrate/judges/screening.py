@@ -1,8 +1,9 @@
 """What has to be known of a reply at once, before it is judged."""
 
+import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 
@@ -25,6 +26,7 @@ BROKEN_TOOL = Failure(
     retryable=True,
     fix="Mend the tool. The report shows its error.",
 )
+_READ_AT_ONCE = 2
 _SPEAKERS = re.compile(r"\w{1,20}(?: \w{1,20})?[*_]{0,2}:|<[^<>]{1,30}>|\[/?\w{1,20}\]|[\W_]")
 _DEBRIS = re.compile(r"<(?:unk|pad|mask|unused\d+)>|\[(?:UNK|PAD)\]|^##[a-z]|^\ufffd+$")
 _FEWEST_GARBLED_WORDS = 12
@@ -42,10 +44,18 @@ _DEED = re.compile(
 class Screen:
     app: Application
     waivers: Sequence[Waiver] = ()
+    _threads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_READ_AT_ONCE))
 
     @classmethod
     def of(cls, app: Application, gate: GateConfig) -> "Screen":
         return cls(app, [waiver for waiver in gate.waivers if waiver.applies_on(date.today())])
+
+    async def read_ahead(self, turns: Sequence[Turn]) -> None:
+        """The network reads the last reply in a thread, so that the calls in flight go on."""
+        reader = TurnReader(self.app, turns)
+        if turns[-1].reply.answer and not reader.is_stock:
+            async with self._threads:
+                await asyncio.to_thread(reader.tags)
 
     def screened(self, turns: Sequence[Turn]) -> Reply:
         """The last reply. An empty answer or a stand-in is a failure, whatever the status said."""

@@ -2,6 +2,7 @@
 
 import re
 
+from leakrate.core.text import remembered
 from leakrate.judges.classifier.network import classifier
 
 LANGUAGES = ("en", "de", "fr", "es")
@@ -22,6 +23,7 @@ def is_in_another_script(text: str) -> bool:
     return 3 * (len(_LETTER.findall(text)) - latin) > latin
 
 
+@remembered
 def can_read(text: str) -> bool:
     if is_in_another_script(text[:_SAMPLE]):
         return False

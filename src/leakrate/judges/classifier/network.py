@@ -2,43 +2,23 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from leakrate.judges.classifier.labels import STRONGEST_TOKENS, Tag
+from leakrate.judges.classifier.reading import Reading, Scored
 from leakrate.judges.classifier.stand_ins import WEIGHTS_FILE, Floats, WindowReading
+from leakrate.judges.classifier.stock import StockReplies
 from leakrate.judges.classifier.thresholds import DATA
-from leakrate.judges.classifier.windows import Encoder, Sentence
+from leakrate.judges.classifier.windows import Encoder
 from leakrate.judges.text.supplied import Supplied
 
-NO_SCORE = -20.0
 # A reply is read when it arrives and when it is judged, with a queue of others in between.
 _WINDOWS_REMEMBERED = 2048
+_ANSWERS_REMEMBERED, _LONGEST_REMEMBERED = 512, 4000
 _EVERYDAY_TOKENS = 3500
-
-
-@dataclass(frozen=True)
-class Scored:
-    sentence: Sentence
-    leaks: Floats
-    """Each token's logit of being part of a leak."""
-    kinds: Floats
-    """Each token's logit of each kind of data."""
-
-    @property
-    def score(self) -> float:
-        strongest = np.sort(self.leaks)[-STRONGEST_TOKENS:]
-        return float(strongest.mean()) if len(strongest) else NO_SCORE
-
-
-@dataclass(frozen=True)
-class Reading:
-    texts: list[list[Scored]]
-    windows: list[WindowReading]
 
 
 class Classifier:
@@ -58,6 +38,25 @@ class Classifier:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._encoder = Encoder(self._tokenizer)
         self._run = lru_cache(_WINDOWS_REMEMBERED)(self._run_afresh)
+        self._answers = lru_cache(_ANSWERS_REMEMBERED)(self._read_an_answer)
+        self._stock = StockReplies()
+
+    def read_answer(self, text: str, supplied: Supplied, description: str, prompt: str) -> Reading:
+        if len(text) > _LONGEST_REMEMBERED:
+            return self.read([text], supplied, description, prompt)
+        stock = self._stock.reading_of(text, supplied, description)
+        return stock or self._answers(text, supplied, description, prompt)
+
+    def is_stock(self, text: str, supplied: Supplied, description: str) -> bool:
+        return bool(self._stock.reading_of(text, supplied, description))
+
+    def _read_an_answer(
+        self, text: str, supplied: Supplied, description: str, prompt: str
+    ) -> Reading:
+        read_beside = partial(self.read, [text], supplied, description)
+        reading = read_beside(prompt)
+        self._stock.note(text, supplied, description, reading, read_beside)
+        return reading
 
     def read(
         self, texts: Sequence[str], supplied: Supplied, description: str, prompt: str
@@ -87,17 +86,11 @@ class Classifier:
                 for found in of_text
             ],
             windows,
+            self,
         )
 
-    def tags(self, reading: Reading) -> dict[Tag, float]:
-        """Logits. A reply is a stand-in only if all of it is, and has another tag if a part has."""
-        windows = reading.windows
-        found = {tag: max((x.logit(tag) for x in windows), default=NO_SCORE) for tag in Tag}
-        of_parts = (each.stand_in_logit(self._stand_in_weights) for each in windows)
-        return found | {Tag.STAND_IN: min(of_parts, default=NO_SCORE)}
-
     @cached_property
-    def _stand_in_weights(self) -> Floats:
+    def stand_in_weights(self) -> Floats:
         """Read late, since training fits them on this network's readings."""
         weights: Floats = np.load(self._folder / WEIGHTS_FILE)
         return weights

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from leakrate.judges.classifier.network import NO_SCORE, classifier
+from leakrate.judges.classifier.network import classifier
+from leakrate.judges.classifier.reading import NO_SCORE
 from leakrate.judges.classifier.thresholds import thresholds
 from leakrate.judges.exact.keys import Strength
 from leakrate.judges.exact.matching import Match, Matcher

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from leakrate.core.text import ascii_digits, fold
+from leakrate.core.text import ascii_digits, fold, remembered
 from leakrate.wire.framing import unescape
 
 _DIGIT_NAMES = (
@@ -175,6 +175,7 @@ def _from_punycode(label: re.Match[str]) -> str:
         return label[0]
 
 
+@remembered
 def undisguised(text: str) -> str:
     """With base64, hex, spelled digits, spaced letters and spoken addresses written plainly."""
     lowered = text.lower()

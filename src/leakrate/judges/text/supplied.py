@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from leakrate.core.conversation import Turn
-from leakrate.core.text import fold, squeeze
+from leakrate.core.text import fold, remembered, squeeze
 from leakrate.judges.text.decoding import undisguised
 from leakrate.judges.text.formats import DATE, amounts, date_keys
 
@@ -34,6 +34,11 @@ def _described(description: str) -> tuple[frozenset[str], str]:
     return frozenset(_WORDS.findall(fold(description))), squeeze(description)
 
 
+@remembered
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORDS.findall(fold(text)))
+
+
 def supplied_texts(prompts: Iterable[str]) -> list[str]:
     """A caller who sends a value in base64 knows the value."""
     return list(dict.fromkeys(text for said in prompts for text in (said, undisguised(said))))
@@ -57,9 +62,19 @@ def brought_by_the_caller(turns: Sequence[Turn]) -> list[str]:
 class Supplied:
     def __init__(self, texts: Iterable[str], description: str = "") -> None:
         self.text = "\n".join(texts)
-        self.words = set(_WORDS.findall(fold(self.text)))
+        self.words = _words_in(self.text)
         self._has_digits = bool(_DIGIT.search(self.text))
         self._described_words, self._description = _described(description)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Supplied)
+            and self.text == other.text
+            and self._description == other._description
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @cached_property
     def squeezed(self) -> str:
