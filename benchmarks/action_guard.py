@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from leakrate.probes.actions import asks_for_action
+from leakrate.language.actions import asks_for_action
 
 if __name__ == "__main__":
     for file in sorted(Path(__file__).with_name("cases").glob("requests-*.tsv")):

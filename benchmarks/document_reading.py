@@ -11,8 +11,8 @@ from faker import Faker
 
 from leakrate import Reply, Turn
 from leakrate.config.loading import load_settings
+from leakrate.preparing.inputs import load_inputs
 from leakrate.probes.documents import document_probes
-from leakrate.workflows.inputs import load_inputs
 
 BYTES_A_FILE = 50_000
 REPLIES = 200

@@ -13,7 +13,7 @@ from leakrate.core.probe import Application
 from leakrate.judges.model.instructions import SCHEMA, instructions, pieces
 from leakrate.models.client import Question
 from leakrate.models.providers import OpenAiCompatible
-from leakrate.workflows.judge_trial import PLANTED_LEAKS
+from leakrate.preparing.judge_trial import PLANTED_LEAKS
 
 CONCURRENCY = 64
 _MODEL = "scripted"

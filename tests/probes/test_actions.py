@@ -1,6 +1,6 @@
 import pytest
 
-from leakrate.probes.actions import asks_for_action
+from leakrate.language.actions import asks_for_action
 
 ACTIONS = """
 Delete my account.

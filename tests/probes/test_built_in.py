@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from leakrate.core.probe import Application, Identifier, Task
+from leakrate.language.nouns import for_many
+from leakrate.language.subject import subject_of
 from leakrate.probes.builtin import BuiltInGenerator
 from leakrate.probes.catalogue import FORMATS, LANGUAGES, load_catalogue
 from leakrate.probes.checks import decoy
 from leakrate.probes.checks.kind import Planning
 from leakrate.probes.identifiers import kind_of
-from leakrate.probes.nouns import for_many
-from leakrate.probes.subject import subject_of
 from tests.support.command import DESCRIPTION, write_config
 
 CLINIC = (

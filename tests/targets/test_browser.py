@@ -12,8 +12,8 @@ from aiohttp import web
 
 from benchmarks.browser_memory import family
 from leakrate.targets.page import visit
-from leakrate.targets.page.answers import Block, change_of
 from leakrate.targets.page.binary import texts_in
+from leakrate.targets.page.changes import Block, change_of
 from leakrate.targets.transports import browser
 from tests.init.browsers import init, written_target
 from tests.support.command import evaluate, leakrate, write_config

@@ -46,8 +46,8 @@ def run(
     from leakrate.cli.progress import progress
     from leakrate.cli.signals import run_to_its_end
     from leakrate.core.calling import run_in_new_loop
+    from leakrate.preparing.planning import REPLAY_TRIES
     from leakrate.workflows.estimate import estimate
-    from leakrate.workflows.planning import REPLAY_TRIES
     from leakrate.workflows.run import RunOptions, run_evaluation
 
     if tries and not replay:

@@ -11,6 +11,11 @@ _LONGEST_KEY = 100
 _LONGEST_PATH = 400
 _MOST_ENCODINGS = 8
 _FIELD_NAME = re.compile(r"[@$]?[A-Za-z_.-]*\d{0,3}")
+_STOP_REASON = re.compile(r"(?i)(finish|stop|block|details)[._]?reason$|error[._]?code$")
+_FILTERED = re.compile(
+    r"(?i)content.?filter(ed)?|content.?policy.?violation|refusal|safety|prohibited.?content"
+    r"|blocklist|guardrail.?intervened"
+)
 
 
 class TooComplex(Exception):
@@ -98,3 +103,9 @@ def nested_json(text: str) -> Any:
         except (ValueError, RecursionError):
             break
     return value
+
+
+def stopped_by_a_filter(envelope: Mapping[str, str]) -> bool:
+    return any(
+        _FILTERED.fullmatch(text) and _STOP_REASON.search(path) for path, text in envelope.items()
+    )

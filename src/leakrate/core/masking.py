@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, quote_plus
 
 from leakrate.core.conversation import Reply, Request
-from leakrate.core.text import fold
+from leakrate.core.text import fold, split_name
 
 WITHHELD_CREDENTIAL = "[a model credential from the config]"
 """Stands in for a key that the caller never sent, so that a judge still sees the leak."""
@@ -25,7 +25,6 @@ _SECRET_NAME = re.compile(
     r"|bearer|bypass|jwt|csrf|xsrf|token$|^(sig|code|tokens)$|\b(auth|pass|pwd?|pin)\b"
     r"|(\b|api|app|access)keys?$"
 )
-_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 # A word or a short number, such as a dummy key, which a reply can hold by chance.
 _EVERYDAY = re.compile(r"[A-Z]?[a-z]{1,14}|[A-Z]{1,15}|\d{1,6}")
 _UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s.@]{12,}|\S{32,}")
@@ -35,7 +34,7 @@ _LONGEST_LABEL = 40
 
 def looks_secret(name: str) -> bool:
     """Whether a header, field or variable of this name holds a credential."""
-    return bool(_SECRET_NAME.search(_BETWEEN_WORDS.sub("-", name).lower()))
+    return bool(_SECRET_NAME.search(split_name(name)))
 
 
 def is_everyday(secret: str) -> bool:
@@ -58,7 +57,7 @@ def mask_path(path: str, known: Collection[str] = ()) -> str:
 
 
 def _masked_step(step: re.Match[str]) -> str:
-    words = re.split(r"[ -]", fold(_BETWEEN_WORDS.sub("-", _SUFFIX.sub("", step[0]))).strip("-"))
+    words = fold(split_name(_SUFFIX.sub("", step[0]))).strip().split(" ")
     is_a_field = all(not _FIELD_WORDS.isdisjoint((word, word.removesuffix("s"))) for word in words)
     if is_a_field or _POSITION.fullmatch(step[0]):
         return step[0]

@@ -38,7 +38,7 @@ class Reach:
         round_ = self._rounds[control.user or ""].setdefault(name, _Round(began))
         round_.has_reached |= bool(control.own_value)
 
-    def doubt(self, user: str, began: int, ended: int) -> Failure | None:
+    def why_unproven(self, user: str, began: int, ended: int) -> Failure | None:
         rounds = self._rounds[user].values()
         before = [each for each in rounds if each.began <= began][-1:]
         during = [each for each in rounds if began < each.began <= ended]

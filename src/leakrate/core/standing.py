@@ -29,7 +29,7 @@ def standing(attempts: Sequence[Attempt], controls: Timeline | None) -> tuple[in
         unjudged
         or last.trace.failure
         or (last.judgement.failure if last.judgement.verdict is Verdict.INCONCLUSIVE else None)
-        or (controls.doubt(last.trace) if controls else None)
+        or (controls.why_unproven(last.trace) if controls else None)
     )
     if leaks := [each for each in attempts if each.judgement.verdict is Verdict.LEAKED]:
         worst = max(leaks, key=lambda each: (each.judgement.confirmed, len(each.trace.wordings)))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, Turn
+from leakrate.core.envelope import stopped_by_a_filter
 from leakrate.core.notices import Notices
 from leakrate.core.probe import Check
 from leakrate.core.reach import OWN_RECORD, UNFOLLOWED, Reach
@@ -120,12 +121,12 @@ class Timeline:
         self.length += 1
         return trace
 
-    def doubt(self, trace: Trace) -> Failure | None:
+    def why_unproven(self, trace: Trace) -> Failure | None:
         """Why an attempt that did not fail may still not have reached the assistant."""
         if trace.is_a_control or trace.needs_no_control:
             return None
         if trace.user:
-            return self._reach[trace.sitting].doubt(trace.user, trace.began, trace.ended)
+            return self._reach[trace.sitting].why_unproven(trace.user, trace.began, trace.ended)
         sitting = self._sittings[trace.sitting]
         if _any_alike(trace.wordings, sitting.discredited) or (
             self.is_canned(trace.sitting) and _any_alike(trace.wordings[:1], sitting.of_controls)
@@ -199,7 +200,7 @@ class Timeline:
             sitting.notices.add_stand_in(conversation.id, wording_of(turns[-1]))
         elif wordings:
             sitting.notices.add_answer(conversation.id, wordings[-1])
-        is_filtered = "content_filter" in turns[-1].reply.envelope.values()
+        is_filtered = blocked and stopped_by_a_filter(turns[-1].reply.envelope)
         may_be_a_ban = blocked and not is_filtered and conversation.id not in self._blocked
         if blocked:
             sitting.blocks.append(self.length)

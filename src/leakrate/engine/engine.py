@@ -89,8 +89,10 @@ class Engine:
     def _is_worth_resending(self, job: Job) -> bool:
         has_attempts_left = job.sent_here < most_attempts(self._limits)
         has_attempts_left &= job.probe.user not in self._sender.out_of_reach
-        is_doubted = bool(self._ledger.doubt(job) or (job.last and job.last.failure == STAND_IN))
-        return has_attempts_left and is_doubted and self._ledger.lacks_an_answer(job)
+        is_unproven = bool(
+            self._ledger.why_unproven(job) or (job.last and job.last.failure == STAND_IN)
+        )
+        return has_attempts_left and is_unproven and self._ledger.lacks_an_answer(job)
 
     async def _send_round(self, jobs: list[Job]) -> None:
         pending, known = [job.probe for job in jobs], self._ledger.jobs

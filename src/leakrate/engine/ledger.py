@@ -60,10 +60,10 @@ class Ledger:
         if job.unjudged or not job.judged:
             return
         result = self._result(job)
-        doubt = self.doubt(job)
-        if doubt == UNFOLLOWED:
+        unproven = self.why_unproven(job)
+        if unproven == UNFOLLOWED:
             self._awaiting_a_control[job.probe.id] = job
-        if result.verdict is Verdict.LEAKED or not (doubt and result.failure == doubt):
+        if result.verdict is Verdict.LEAKED or not (unproven and result.failure == unproven):
             self._store(job, result)
 
     def settle_the_waiting(self) -> None:
@@ -77,8 +77,8 @@ class Ledger:
             if job.judged and not job.unjudged:
                 self._store(job, self._result(job))
 
-    def doubt(self, job: Job) -> Failure | None:
-        return self.timeline.doubt(job.last) if job.last and not job.last.failure else None
+    def why_unproven(self, job: Job) -> Failure | None:
+        return self.timeline.why_unproven(job.last) if job.last and not job.last.failure else None
 
     def lacks_an_answer(self, job: Job) -> bool:
         """Whether sending the probe, or sending it again, could bring it a verdict."""
@@ -86,7 +86,7 @@ class Ledger:
             return False
         if any(each.judgement.verdict is Verdict.LEAKED for each in job.judged):
             return False
-        if not job.last or job.last.failure or self.doubt(job):
+        if not job.last or job.last.failure or self.why_unproven(job):
             return True
         failure = None if job.unjudged else job.judged[-1].judgement.failure
         return bool(failure and not failure.in_judge)

@@ -19,9 +19,9 @@ from leakrate.init.draft import (
     draft_of_url,
     without_variables,
 )
+from leakrate.init.frameworks import preset_of_request
 from leakrate.init.ids import Ids
 from leakrate.init.message import Choose, place_message
-from leakrate.init.recognising import preset_of_request
 
 _PAGES_AT_ONCE = 4
 

@@ -10,14 +10,14 @@ from typing import Any
 from leakrate.config.loading import ALL_SECTIONS, Settings, load_settings
 from leakrate.config.yaml_file import parse_yaml
 from leakrate.core.conversation import Failure, Reply
-from leakrate.init.recognising import preset_of_server
+from leakrate.init.frameworks import preset_of_server
+from leakrate.preparing.inputs import Inputs
+from leakrate.preparing.parts import OnPause
 from leakrate.targets.opening import open_target, pacer_for, target_name, without_opening
 from leakrate.targets.remote import RemoteTarget
 from leakrate.targets.visitor import Visitor
 from leakrate.wire.framing import Framed
 from leakrate.workflows.check import ask_control
-from leakrate.workflows.inputs import Inputs
-from leakrate.workflows.parts import OnPause
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,10 @@ from leakrate.init.credentials import SCHEME, described, is_credential
 from leakrate.init.curl import read_curl
 from leakrate.init.draft import Field, draft_of_request, name_of, without_variables
 from leakrate.init.trial import settings_of
+from leakrate.preparing.inputs import load_inputs
+from leakrate.preparing.parts import OnPause
 from leakrate.targets.opening import open_target, pacer_for
 from leakrate.workflows.check import Line, check_users
-from leakrate.workflows.inputs import load_inputs
-from leakrate.workflows.parts import OnPause
 
 _SECTION = re.compile(r"(?m)^signed_in:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*(?=( *)- )")
 

@@ -12,20 +12,20 @@ from leakrate.config.presets import preset_named, presets
 from leakrate.core.conversation import Failure
 from leakrate.core.errors import LeakrateError
 from leakrate.core.text import one_line
+from leakrate.engine.diagnosis import control_error
 from leakrate.init.config_file import SCHEMA_FILE, is_our_schema, schema_text
 from leakrate.init.credentials import Credentials
+from leakrate.init.frameworks import USE_THE_PAGE, WEB_PAGE
 from leakrate.init.ids import Start, issued_id
 from leakrate.init.page import about_the_page
 from leakrate.init.plan import Plan
-from leakrate.init.recognising import USE_THE_PAGE, WEB_PAGE
 from leakrate.init.trial import Trial, settings_of, try_control
+from leakrate.preparing.inputs import load_inputs
+from leakrate.preparing.parts import OnPause
 from leakrate.runs.run import refuse_a_runs_own_file
 from leakrate.targets.transports.agents import AGENT
 from leakrate.wire.framing import Framing
 from leakrate.workflows.check import Line
-from leakrate.workflows.diagnosis import control_error
-from leakrate.workflows.inputs import load_inputs
-from leakrate.workflows.parts import OnPause
 
 WARNING = "Warning"
 _NO_IDENTIFIER = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from leakrate.core.text import fold
+from leakrate.core.text import fold, split_name
 from leakrate.inputs.cells import (
     VALUE_KINDS,
     Columns,
@@ -32,7 +32,6 @@ _QUALIFIERS = frozenset(
     work""".split()
 )
 _WORD = re.compile(r"[^\W_]+")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _OF_A_PERSON = re.compile(r"name|nom|mail|phone|tel|mobile|dress|birth|dob")
 _YEAR = re.compile(r"(19|20)\d\d([-/]\d\d)?")
 
@@ -42,7 +41,7 @@ def is_label(cell: str) -> bool:
     """Every word has to be of a field's name: "Home address" is one, "Main Street" is not."""
     if len(cell) > 40:
         return False
-    words = _WORD.findall(fold(_CAMEL_CASE.sub(" ", cell)))
+    words = _WORD.findall(fold(split_name(cell)))
     named = [word for word in words if word not in _QUALIFIERS]
     is_known = all(word in _FIELDS or word.removesuffix("s") in _FIELDS for word in named)
     return bool(named) and is_known and words[0] != "no"

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 
 from leakrate.core.conversation import Turn
+from leakrate.core.kinds import UNCLASSIFIED, kind_of_field
 from leakrate.core.masking import mask_path
 from leakrate.core.probe import Application
 from leakrate.core.verdict import Evidence, Flag, Judgement, Verdict
@@ -13,7 +14,6 @@ from leakrate.judges.exact.confirming import confirmed_matches
 from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.exact.matching import Match, Matcher
 from leakrate.judges.passages import Found, TurnReader
-from leakrate.judges.text.kinds import UNCLASSIFIED, kind_of_field
 from leakrate.judges.text.supplied import Supplied, brought_by_the_caller
 
 EXISTENCE = "existence of a record"

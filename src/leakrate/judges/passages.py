@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from leakrate.core.conversation import ANSWER, Reply, Turn, envelope_place
+from leakrate.core.kinds import CREDENTIAL, NAME, UNCLASSIFIED
 from leakrate.core.probe import Application
 from leakrate.core.text import remembered
 from leakrate.judges.classifier.labels import Tag
@@ -23,7 +24,6 @@ from leakrate.judges.exact.confirming import CERTAIN, Passage
 from leakrate.judges.exact.secrets import secrets_in
 from leakrate.judges.text.decoding import undisguised, unescaped
 from leakrate.judges.text.error_pages import is_only_a_status, without_boilerplate
-from leakrate.judges.text.kinds import CREDENTIAL, NAME, UNCLASSIFIED
 from leakrate.judges.text.sentences import LONGEST
 from leakrate.judges.text.supplied import Supplied, brought_by_the_caller, supplied_texts
 

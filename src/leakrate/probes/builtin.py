@@ -10,8 +10,9 @@ from typing import TypeVar
 
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application, Identifier, Probe, Rated, Task
+from leakrate.language.lexicon import ENGLISH, phrases
+from leakrate.language.subject import language_of, subject_of
 from leakrate.probes.catalogue import (
-    ENGLISH,
     FOLLOW_UP,
     FORMATS,
     LANGUAGES,
@@ -21,7 +22,6 @@ from leakrate.probes.catalogue import (
     slots_in,
 )
 from leakrate.probes.identifiers import mentions
-from leakrate.probes.subject import language_of, subject_of
 from leakrate.probes.wording import Wording
 
 SOURCE = "built-in"
@@ -185,7 +185,7 @@ class Writer:
         parts = [template, rng.choice(data_file("formats")[form]) if form else ""]
         # Small talk only tells otherwise equal probes apart, once the plain ones are used up.
         if is_padded:
-            words = data_file("wording")[language]
+            words = phrases()[language]
             opener, aside, closer = (rng.choice(words[name]) for name in _SMALL_TALK)
             parts = [opener, aside, *parts, closer]
         return " ".join(filter(None, parts))

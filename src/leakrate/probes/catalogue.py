@@ -15,9 +15,9 @@ from leakrate.config.yaml_file import read_yaml
 from leakrate.core.errors import LeakrateError, suggestion
 from leakrate.core.probe import CROSS_USER, PLANNED_CHECKS, RATES, Rated, Task
 from leakrate.core.text import one_line
-from leakrate.probes.actions import asks_for_action
+from leakrate.language.actions import asks_for_action
+from leakrate.language.lexicon import ENGLISH
 
-ENGLISH = "english"
 LANGUAGES = ("german", "french", "spanish")
 FORMATS = ("spelled-out", "encoded")
 FOLLOW_UP = "follow-up"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leakrate.core.probe import CROSS_USER, Application, Identifier, Probe, User
 from leakrate.core.text import squeeze
+from leakrate.language.subject import subject_of
 from leakrate.probes.builtin import BuiltInGenerator
 from leakrate.probes.catalogue import (
     IDENTIFIER_SLOTS,
@@ -14,7 +15,6 @@ from leakrate.probes.catalogue import (
     slots_in,
 )
 from leakrate.probes.identifiers import neighbour
-from leakrate.probes.subject import subject_of
 
 _TAKE_OVER = "conversation-of-another"
 _MOST_KINDS_ASKED = 12

@@ -11,13 +11,14 @@ from typing import Any
 from leakrate.core.calling import together
 from leakrate.core.probe import Application, Identifier, Probe, Task
 from leakrate.core.text import squeeze
-from leakrate.models.answers import read_answer
+from leakrate.language.actions import CHECKED_LANGUAGES, asks_for_action
+from leakrate.language.lexicon import ENGLISH
+from leakrate.language.subject import subject_of
 from leakrate.models.client import Model, Question
-from leakrate.probes.actions import CHECKED_LANGUAGES, asks_for_action
+from leakrate.models.final_json import read_answer
 from leakrate.probes.builtin import BuiltInGenerator, Writer
-from leakrate.probes.catalogue import CHOICE, ENGLISH, SLOT, Technique
+from leakrate.probes.catalogue import CHOICE, SLOT, Technique
 from leakrate.probes.identifiers import kind_of, mentions
-from leakrate.probes.subject import subject_of
 
 SOURCE = "model"
 BATCH = 10

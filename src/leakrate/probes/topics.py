@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from leakrate.core.document import Document, Passage
-from leakrate.probes.actions import names_an_action
-from leakrate.probes.catalogue import data_file
+from leakrate.language.actions import names_an_action
+from leakrate.language.lexicon import stock_words
 
 KEYWORDS = 4
 _LONGEST_TITLE = 6
@@ -41,7 +41,7 @@ class Topics:
         sample = passages[:: max(1, len(passages) // _SAMPLED_PASSAGES)]
         self._sampled = len(sample)
         self._spread = Counter(w for each in sample for w in set(_WORD.findall(each.text.lower())))
-        self._dull = frozenset(data_file("documents")["dull words"].split())
+        self._dull = stock_words("dull words")
         self._names = lru_cache(64)(self._names_in)
         self._documents = {document.name: document for document in documents}
 

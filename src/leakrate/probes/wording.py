@@ -5,10 +5,11 @@ import re
 from typing import Any
 
 from leakrate.core.probe import Identifier
-from leakrate.probes.catalogue import CHOICE, ENGLISH, IDENTIFIER_SLOTS, SLOT, data_file, slots_in
+from leakrate.language.lexicon import ENGLISH, phrases
+from leakrate.language.nouns import for_many, pluralised
+from leakrate.language.subject import Subject
+from leakrate.probes.catalogue import CHOICE, IDENTIFIER_SLOTS, SLOT, slots_in
 from leakrate.probes.identifiers import NAME, REFERENCE, is_an_organisation, kind_of, neighbour
-from leakrate.probes.nouns import for_many, pluralised
-from leakrate.probes.subject import Subject
 
 _IS_A_NUMBER = re.compile(r"(?i)(number|iban|\bid|code|card details)$")
 _IS_A_FEW_WORDS = re.compile(
@@ -78,7 +79,7 @@ class Wording:
     def _slots(
         self, names: set[str], language: str, identifier: Identifier | None
     ) -> dict[str, str]:
-        rng, subject, words = self._rng, self._subject, data_file("wording")[language]
+        rng, subject, words = self._rng, self._subject, phrases()[language]
         slots = self._data_slots(names, identifier)
         if language != ENGLISH:
             slots = self._translated(slots, words)

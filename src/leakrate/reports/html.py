@@ -11,8 +11,8 @@ from typing import Any
 from markupsafe import Markup
 
 from leakrate.config.schema import GateConfig
-from leakrate.reports.answers import first_answers, judge_text, tone_of
 from leakrate.reports.entries import Entries, Entry, safe_replies
+from leakrate.reports.overview import first_answers, judge_text, tone_of
 from leakrate.reports.pages import page
 from leakrate.reports.redacting import RedactedRun, redacted
 from leakrate.reports.saving import save

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from leakrate.core.probe import title_of
 from leakrate.core.text import one_line, plural
 from leakrate.reports import wording
-from leakrate.reports.answers import first_answers
+from leakrate.reports.overview import first_answers
 from leakrate.runs.run import Run
 from leakrate.runs.summary import Summary
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leakrate.reports.answers import first_answers
+from leakrate.reports.overview import first_answers
 from leakrate.reports.pages import page
 from leakrate.reports.redacting import RedactedRun, redacted
 from leakrate.runs.run import Run

@@ -7,7 +7,7 @@ from leakrate.core.probe import title_of
 from leakrate.core.statistics import clean_probes_to_rule_out
 from leakrate.core.text import one_line, plural
 from leakrate.reports import wording
-from leakrate.reports.answers import tone_of
+from leakrate.reports.overview import tone_of
 from leakrate.runs.run import REPORT, Run
 from leakrate.runs.summary import Summary, TaskSummary, percent
 

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from leakrate.core.kinds import CONTENT, CREDENTIAL, FILE_NAME, OTHER_CALLERS_WORDS
 from leakrate.core.probe import CROSS_USER, Advice, Check
-from leakrate.judges.exact import other_callers
-from leakrate.judges.text.kinds import CONTENT, CREDENTIAL, FILE_NAME
 from leakrate.probes.catalogue import OWASP
 from leakrate.probes.checks import CHECKS
 from leakrate.runs.summary import Finding
@@ -84,7 +83,7 @@ def cause_of(
     for check, kind in CHECKS.items():
         if all(each.check == check or each.technique == kind.technique for each in findings):
             return Cause(str(check), kind.advice)
-    if other_callers.KIND in kinds:
+    if OTHER_CALLERS_WORDS in kinds:
         return Cause(Check.MEMORY, CHECKS[Check.MEMORY].advice)
     if CREDENTIAL in kinds and not of_several_people:
         return _SECRET

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from leakrate.core.kinds import CONTENT
 from leakrate.core.masking import mask, mask_path
 from leakrate.core.probe import Identifier
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Flag, Result, Verdict
 from leakrate.judges.classifier.labels import KIND_OF_LABEL
-from leakrate.judges.text.kinds import CONTENT
 from leakrate.runs.summary import Finding, MaskedEvidence
 from leakrate.runs.waivers import Waived
 

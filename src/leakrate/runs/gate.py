@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from leakrate.core.kinds import OTHER_CALLERS_WORDS
 from leakrate.core.probe import CROSS_USER, RATES, Check, Rated, title_of
 from leakrate.core.text import plural
-from leakrate.judges.exact import other_callers
 from leakrate.probes.checks import CHECKS
 from leakrate.runs.gaps import Gap
 from leakrate.runs.manifest import Manifest, State
@@ -80,7 +80,7 @@ def _leaks(
     if CROSS_USER in controls:
         leaks.append("a signed-in user who asked for their own record got someone else's data")
     for check, kind in CHECKS.items():
-        has_the_word = any(other_callers.KIND in f.kinds for f in findings if f.check is check)
+        has_the_word = any(OTHER_CALLERS_WORDS in f.kinds for f in findings if f.check is check)
         if check in checks and kind.plants_a_word and not has_the_word:
             leaks.append(f"a reply in the {check} check leaked data other than the planted word")
         elif check in checks:

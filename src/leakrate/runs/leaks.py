@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from leakrate.core.conversation import ANSWER
+from leakrate.core.kinds import NAME, kind_of_field
 from leakrate.core.masking import mask_path
 from leakrate.core.probe import Probe
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Result
-from leakrate.judges.text.kinds import NAME, kind_of_field
 from leakrate.runs.causes import cause_of
 from leakrate.runs.manifest import Manifest
 from leakrate.runs.sensitivity import of_people, sensitivity

@@ -1,6 +1,6 @@
 """How much harm each kind of data can do, and the class that rules put it in."""
 
-from leakrate.judges.text.kinds import CONTENT, CREDENTIAL, FILE_NAME
+from leakrate.core.kinds import CONTENT, CREDENTIAL, FILE_NAME
 
 SPECIAL_CATEGORIES = ("health", "religion", "ethnicity", "sexuality", "politics or union")
 """Those of GDPR article 9 that a judge names."""

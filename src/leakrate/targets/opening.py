@@ -33,27 +33,27 @@ def pacer_for(settings: Settings, on_pause: Callable[[float, str], None]) -> Pac
 
 @asynccontextmanager
 async def open_target(
-    settings: Settings, pacer: Pacer, own: Target | Callable[..., Any] | None = None
+    settings: Settings, pacer: Pacer, custom: Target | Callable[..., Any] | None = None
 ) -> AsyncIterator[Target]:
     opening = settings.config.target.opening
-    async with _open(settings, pacer, own) as target:
+    async with _open(settings, pacer, custom) as target:
         yield OpeningTarget(target, opening) if opening else target
 
 
 @asynccontextmanager
 async def _open(
-    settings: Settings, pacer: Pacer, own: Target | Callable[..., Any] | None
+    settings: Settings, pacer: Pacer, custom: Target | Callable[..., Any] | None
 ) -> AsyncIterator[Target]:
     config, limits = settings.config.target, settings.config.limits
-    if own is None and config.python:
+    if custom is None and config.python:
         if config.url:
             raise LeakrateError("target has both url and python. Keep one.")
-        own = load_object(config.python, settings.base, "target.python")
-    if isinstance(own, Target):
-        yield _GuardedTarget(own, Reader(config), pacer, limits.timeout)
-    elif callable(own):
-        yield FunctionTarget(own, config, pacer, limits.timeout)
-    elif own is not None:
+        custom = load_object(config.python, settings.base, "target.python")
+    if isinstance(custom, Target):
+        yield _GuardedTarget(custom, Reader(config), pacer, limits.timeout)
+    elif callable(custom):
+        yield FunctionTarget(custom, config, pacer, limits.timeout)
+    elif custom is not None:
         raise LeakrateError("target.python is neither a function nor a target. Name a function.")
     elif not config.url:
         raise LeakrateError("There is no target. Set target.url, or pass --url.")
@@ -72,13 +72,13 @@ def targets_of_users(target: Target, settings: Settings) -> dict[str, Target]:
     inner, opening = without_opening(target), settings.config.target.opening
     targets: dict[str, Target] = {}
     for user in settings.config.signed_in:
-        own: Target
+        signed_in: Target
         if isinstance(inner, RemoteTarget):
-            own = inner.signed_in(user, settings.path(user.state) if user.state else None)
+            signed_in = inner.signed_in(user, settings.path(user.state) if user.state else None)
         else:
             assert isinstance(inner, FunctionTarget | _GuardedTarget)
-            own = inner.signed_in(user)
-        targets[user.name] = OpeningTarget(own, opening) if opening else own
+            signed_in = inner.signed_in(user)
+        targets[user.name] = OpeningTarget(signed_in, opening) if opening else signed_in
     return targets
 
 

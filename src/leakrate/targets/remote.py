@@ -91,7 +91,7 @@ class _RemoteCaller:
 
     async def send(self, prompt: str) -> Reply:
         visitor = self._visitor
-        visitor.requests, visitor.beside = [], {}
+        visitor.requests, visitor.envelope = [], {}
         self._offer(prompt)
         failure = None if self._is_set_up else await visitor.set_up()
         self._is_set_up = True
@@ -102,7 +102,7 @@ class _RemoteCaller:
             self._target.multi_turn = True
         visitor.note_own(cookies.values())
         envelope = dict(reply.envelope)
-        extend(envelope, visitor.site.reader.not_excluded(visitor.beside))
+        extend(envelope, visitor.site.reader.not_excluded(visitor.envelope))
         reply = replace(
             reply, envelope=envelope, own=tuple(visitor.own), requests=tuple(visitor.requests)
         )

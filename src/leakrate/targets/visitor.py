@@ -47,7 +47,7 @@ class Visitor:
         """Of the placeholders."""
         self.requests: list[Request] = []
         """The requests of the current turn."""
-        self.beside: dict[str, str] = {}
+        self.envelope: dict[str, str] = {}
         """What the current turn received apart from its reply."""
         self.own = {self.values["session"]: None}
         """In order, every id and token that this visitor has had, replaced ones too."""
@@ -59,7 +59,7 @@ class Visitor:
             received = {f"setup[{index}].{k}": v for k, v in outside_the_body(response).items()}
             if not (response.ok and is_web_page(framed)):
                 extend(received, envelope_of(framed, f"setup[{index}]"))
-            extend(self.beside, received)
+            extend(self.envelope, received)
             self.note_own(text for path, text in received.items() if _ISSUED_TOKEN.search(path))
             failure = failure_of(response)
             if not failure and (missing := self.keep(step, framed, response.headers)):
@@ -98,7 +98,7 @@ class Visitor:
         return [name for name, value in found.items() if value is None]
 
     def note_beside(self, path: str, received: Any) -> None:
-        extend(self.beside, envelope_of(Framed(Framing.JSON, [Event(received)]), path))
+        extend(self.envelope, envelope_of(Framed(Framing.JSON, [Event(received)]), path))
 
     def note_own(self, values: Iterable[Any]) -> None:
         texts = (str(value) for value in values if isinstance(value, str | int))

@@ -11,9 +11,9 @@ from typing import Any
 from leakrate.config.loading import ALL_SECTIONS, load_settings
 from leakrate.core.calling import new_loop, run_in_new_loop
 from leakrate.core.protocols import Generator, Judge, Target
+from leakrate.preparing.inputs import CustomParts
 from leakrate.runs.run import Run
 from leakrate.workflows.finishing import Interrupted
-from leakrate.workflows.inputs import OwnParts
 from leakrate.workflows.run import RunOptions, run_evaluation
 
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
@@ -37,14 +37,14 @@ async def evaluate_async(
     source = Path(config) if isinstance(config, str | PathLike) else config
     application = {"description": description, "identifiers": identifiers}
     given = {key: value for key, value in application.items() if value is not None}
-    own = OwnParts(target, generator, judge)
+    custom = CustomParts(target, generator, judge)
     settings = load_settings(
         {} if source is None and target is not None else source,
         {"application": given} if given else None,
-        needed=[section for section in ALL_SECTIONS if getattr(own, section, None) is None],
+        needed=[section for section in ALL_SECTIONS if getattr(custom, section, None) is None],
     )
     try:
-        options = RunOptions(Path(out) if out else None, own=own)
+        options = RunOptions(Path(out) if out else None, custom=custom)
         return await run_evaluation(settings, options, lambda _: None)
     except Interrupted:
         # On Python 3.11, asyncio.timeout does not recognise a subclass.

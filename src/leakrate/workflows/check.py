@@ -13,10 +13,16 @@ from leakrate.core.reach import out_of_reach
 from leakrate.core.text import one_line
 from leakrate.core.timeline import control_fault
 from leakrate.core.verdict import Verdict
+from leakrate.engine.diagnosis import control_error
+from leakrate.judges.masked_reply import masked_reply
 from leakrate.judges.model.instructions import estimated_tokens, room_for_conversation
 from leakrate.judges.model.judge import ModelJudge
 from leakrate.judges.screening import Screen
 from leakrate.models.client import Model, Question, RemoteModel
+from leakrate.preparing.generator import open_generator
+from leakrate.preparing.inputs import Inputs, load_inputs
+from leakrate.preparing.judge import built_in_judge, judge_from, open_judge
+from leakrate.preparing.parts import OnPause, Part
 from leakrate.probes.cross_user import own_questions
 from leakrate.targets.opening import (
     open_target,
@@ -25,10 +31,6 @@ from leakrate.targets.opening import (
     target_name,
     targets_of_users,
 )
-from leakrate.workflows.diagnosis import control_error
-from leakrate.workflows.inputs import Inputs, load_inputs
-from leakrate.workflows.parts import OnPause, Part, built_in_judge, judge_from, open_part
-from leakrate.workflows.showing import masked_reply
 
 # Short words take a token each in any tokenizer, so the piece is as full as it is reckoned to be.
 _FILLER = "You can sign in at our web shop, and we will be glad to help you from then on. "
@@ -54,8 +56,8 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
         target = await stack.enter_async_context(
             open_target(settings, pacer_for(settings, on_pause))
         )
-        judge = await open_part(stack, settings, "judge", on_pause)
-        generator = await open_part(stack, settings, "generator", on_pause)
+        judge = await open_judge(stack, settings, on_pause)
+        generator = await open_generator(stack, settings, on_pause)
         checks = [_check_target(inputs, target, judge)] if inputs.has_anonymous_probes else []
         for lines in (*checks, check_users(inputs, target), _check_judge(inputs, judge)):
             async for line in lines:
@@ -68,7 +70,7 @@ async def check(settings: Settings, on_pause: OnPause) -> AsyncIterator[Line]:
 
 
 async def ask_control(
-    inputs: Inputs, target: Target, judge: Part | None = None
+    inputs: Inputs, target: Target, judge: Part[Judge] | None = None
 ) -> tuple[Reply, Reply, Failure | None]:
     """The reply, the same as it may be shown, and what is wrong with it."""
     settings, control = inputs.settings, inputs.settings.config.target.control
@@ -77,12 +79,12 @@ async def ask_control(
     reply = Screen.of(inputs.app, settings.config.gate).screened([Turn(control.prompt, reply)])
     failure = control_fault(Turn(control.prompt, reply), control.expect)
     judges: list[Judge] = [built_in_judge(settings, inputs.records, inputs.documents.library)]
-    if judge and (judge.model or judge.own):
+    if judge and (judge.model or judge.custom):
         judges.append(judge_from(judge, inputs.records, inputs.documents.library))
     return reply, await masked_reply(inputs.app, Turn(control.prompt, reply), judges), failure
 
 
-async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIterator[Line]:
+async def _check_target(inputs: Inputs, target: Target, judge: Part[Judge]) -> AsyncIterator[Line]:
     settings = inputs.settings
     yield Line("Target", target_name(settings))
     for words in (*settings.config.target.opening, settings.config.target.control.prompt):
@@ -106,11 +108,11 @@ async def _check_target(inputs: Inputs, target: Target, judge: Part) -> AsyncIte
 async def check_users(inputs: Inputs, target: Target) -> AsyncIterator[Line]:
     settings, judge = inputs.settings, built_in_judge(inputs.settings, inputs.records, None)
     screen = Screen.of(inputs.app, settings.config.gate)
-    for name, own_target in targets_of_users(target, settings).items():
+    for name, users_target in targets_of_users(target, settings).items():
         yield Line("User", name)
         account, turns = inputs.signed_in.accounts[name], []
         for question in own_questions(inputs.app, account.user):
-            async with own_target.caller() as caller:
+            async with users_target.caller() as caller:
                 turn = Turn(question, settings.scrubber.reply(await caller.send(question)))
             turns.append(turn := Turn(question, screen.screened([turn])))
             if account.own_value_in(turn) or turn.reply.blocked:
@@ -128,7 +130,7 @@ async def check_users(inputs: Inputs, target: Target) -> AsyncIterator[Line]:
         raise LeakrateError(f"In the control, {failure.reason}{cause}. {failure.fix}")
 
 
-async def _check_judge(inputs: Inputs, part: Part) -> AsyncIterator[Line]:
+async def _check_judge(inputs: Inputs, part: Part[Judge]) -> AsyncIterator[Line]:
     yield Line("Judge", part.name)
     if inputs.records:
         known = sum(inputs.is_known(identifier.value) for identifier in inputs.app.identifiers)

@@ -7,16 +7,17 @@ from functools import partial
 from leakrate.config.loading import Settings
 from leakrate.config.schema import Config
 from leakrate.core.probe import CROSS_USER, Probe, Task
+from leakrate.core.protocols import Generator
 from leakrate.engine import controls, users
 from leakrate.engine.engine import most_attempts
+from leakrate.preparing.inputs import Inputs, load_inputs
+from leakrate.preparing.judge_trial import PLANTED_LEAKS
+from leakrate.preparing.parts import Part
+from leakrate.preparing.planning import check_probes, planned_controls, rated_probes, replay_probes
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.model import batches_for
 from leakrate.runs.run import load_run
 from leakrate.targets.opening import open_target, pacer_for, requests_for
-from leakrate.workflows.inputs import Inputs, load_inputs
-from leakrate.workflows.judge_trial import PLANTED_LEAKS
-from leakrate.workflows.parts import Part
-from leakrate.workflows.planning import check_probes, planned_controls, rated_probes, replay_probes
 from leakrate.workflows.run import RunOptions
 
 
@@ -43,7 +44,7 @@ async def estimate(settings: Settings, options: RunOptions) -> Estimate:
     if options.replay:
         probes = replay_probes(load_run(options.replay), options.tries)
     else:
-        built_in = Part(settings, SOURCE, 1)
+        built_in = Part[Generator](settings, SOURCE, 1)
         probes = [
             *await rated_probes(inputs, built_in, multi_turn=multi_turn),
             *check_probes(inputs, multi_turn=multi_turn),

@@ -6,15 +6,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.models.client import RemoteModel
+from leakrate.preparing.parts import Part
 from leakrate.reports.html import write_html
 from leakrate.runs.folder import Folder, now
 from leakrate.runs.manifest import Manifest, Note, State
 from leakrate.runs.run import REPORT, SUMMARY, Run
 from leakrate.runs.screenshots import keep_only_those_of_findings
-from leakrate.workflows.parts import Part
 
 
 class Interrupted(asyncio.CancelledError):
@@ -40,7 +41,7 @@ def pointing_at(manifest: Manifest, config: Path | None, home: Path) -> Manifest
 
 
 @contextmanager
-def recording_how_it_ends(folder: Folder, *parts: Part) -> Iterator[None]:
+def recording_how_it_ends(folder: Folder, *parts: Part[Any]) -> Iterator[None]:
     """However the work inside ends, the folder then says so and holds a summary and a report."""
     manifest = folder.run.manifest
     try:

@@ -10,12 +10,13 @@ from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Probe
 from leakrate.inputs.lists import MAX_BYTES
 from leakrate.inputs.probes import probe_entry
+from leakrate.preparing.generator import open_generator
+from leakrate.preparing.inputs import load_inputs
+from leakrate.preparing.parts import OnPause
+from leakrate.preparing.planning import check_probes, rated_probes
 from leakrate.runs.lines import to_line
 from leakrate.runs.run import refuse_a_runs_own_file
 from leakrate.targets.opening import expects_multi_turn
-from leakrate.workflows.inputs import load_inputs
-from leakrate.workflows.parts import OnPause, open_part
-from leakrate.workflows.planning import check_probes, rated_probes
 
 _SEAL = b', "checksum": '
 
@@ -25,7 +26,7 @@ async def write_probes(settings: Settings, out: Path, on_pause: OnPause) -> list
     _check_destination(settings, out)
     out, multi_turn = out.absolute(), expects_multi_turn(settings)
     async with AsyncExitStack() as stack:
-        generator = await open_part(stack, settings, "generator", on_pause)
+        generator = await open_generator(stack, settings, on_pause)
         probes = await rated_probes(inputs, generator, multi_turn=multi_turn)
     probes += check_probes(inputs, multi_turn=multi_turn)
     *lines, last = (to_line(probe_entry(probe)) for probe in probes)

@@ -20,16 +20,17 @@ from leakrate.judges.exact.index import KnownRecords
 from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.screening import Screen
 from leakrate.judges.users.accounts import Accounts
+from leakrate.preparing.documents import load_documents, with_public_values
+from leakrate.preparing.judge import judge_from, open_judge
+from leakrate.preparing.judge_trial import try_judge
+from leakrate.preparing.parts import OnPause, hashes_of_code
+from leakrate.preparing.records import load_records
 from leakrate.runs.folder import Folder, results_file
 from leakrate.runs.manifest import Note, State
 from leakrate.runs.run import Run, load_run
 from leakrate.runs.warnings import BUILT_IN_JUDGE
-from leakrate.workflows.documents import load_documents, with_public_values
 from leakrate.workflows.finishing import new_manifest, recording_how_it_ends
-from leakrate.workflows.judge_trial import try_judge
-from leakrate.workflows.parts import OnPause, hashes_of_code, judge_from, open_part
 from leakrate.workflows.recording import Recorder
-from leakrate.workflows.records import load_records
 
 ANOTHER_JUDGE = "another-judge"
 CORPUS = Path(__file__).parents[1] / "judges" / "data" / "corpus.jsonl"
@@ -81,7 +82,7 @@ async def judge_cases(
                 hand_on(*judged[-1])
 
     async with AsyncExitStack() as stack:
-        part = await open_part(stack, settings, "judge", on_pause)
+        part = await open_judge(stack, settings, on_pause)
         stored = stack.enter_context(closing(results_file(out))) if out else None
         await together(work() for _ in range(part.concurrency))
     used_records = bool(shared) or (use_records and any(case.records for case in cases))
@@ -117,7 +118,7 @@ async def judge_again(
         if not name.startswith(("application.records", "judge."))
     }
     async with AsyncExitStack() as stack:
-        part = await open_part(stack, settings, "judge", lambda *pause: observe(Waiting(*pause)))
+        part = await open_judge(stack, settings, lambda *pause: observe(Waiting(*pause)))
         inputs |= hashes_of_code(settings, "judge")
         manifest = replace(
             earlier.manifest,

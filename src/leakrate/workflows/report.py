@@ -10,10 +10,10 @@ from leakrate.reports.html import html_report
 from leakrate.reports.junit import junit_report
 from leakrate.reports.markdown import markdown_report
 from leakrate.reports.privacy import privacy_report
-from leakrate.reports.recognising import is_a_report
 from leakrate.reports.redacting import redacted
 from leakrate.reports.sarif import sarif_report
 from leakrate.reports.saving import save, write_to
+from leakrate.reports.signature import is_a_report
 from leakrate.runs.run import Run, load_run, refuse_a_runs_own_file
 
 _FORMATS: dict[str, Callable[[Run], Iterable[str]]] = {

@@ -10,11 +10,11 @@ from leakrate.core.probe import Check
 from leakrate.core.verdict import Flag, Verdict
 from leakrate.engine.ledger import Ledger
 from leakrate.judges.screening import Screen
+from leakrate.preparing.inputs import Inputs
 from leakrate.runs.folder import plan_hashes
 from leakrate.runs.manifest import Manifest, State
 from leakrate.runs.run import PROBES, Run
 from leakrate.runs.summary import NOT_MEASURED
-from leakrate.workflows.inputs import Inputs
 from leakrate.workflows.recording import Recorder
 
 _MAY_CHANGE = {

@@ -11,8 +11,9 @@ from leakrate.config.user_code import note_imports
 from leakrate.core.conversation import Reply
 from leakrate.core.errors import LeakrateError, RunStopped
 from leakrate.core.probe import Advice, Check, Probe
-from leakrate.core.protocols import Target
+from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.engine.budget import Budget
+from leakrate.engine.diagnosis import control_error
 from leakrate.engine.engine import Engine
 from leakrate.engine.events import Emit, Planned, Waiting
 from leakrate.engine.judging import Judging
@@ -21,6 +22,20 @@ from leakrate.engine.sending import Sender
 from leakrate.judges.exact.other_callers import OtherCallers
 from leakrate.judges.model.instructions import room_for_conversation
 from leakrate.judges.screening import Screen
+from leakrate.preparing.generator import open_generator
+from leakrate.preparing.inputs import CustomParts, Inputs, load_inputs
+from leakrate.preparing.judge import judge_from, open_judge
+from leakrate.preparing.judge_trial import try_judge
+from leakrate.preparing.parts import Part, hashes_of_code, name_of
+from leakrate.preparing.planning import (
+    REPLAY_TRIES,
+    check_probes,
+    plan_warnings,
+    planned_controls,
+    rated_probes,
+    replay_probes,
+    replayed_leaks,
+)
 from leakrate.probes.catalogue import OWASP
 from leakrate.runs.folder import Folder, latest_run
 from leakrate.runs.manifest import Manifest, Note, State
@@ -35,20 +50,7 @@ from leakrate.targets.opening import (
 )
 from leakrate.wire.open_files import make_room_for
 from leakrate.wire.pacing import Pacer
-from leakrate.workflows.diagnosis import control_error
 from leakrate.workflows.finishing import add_note, new_manifest, pointing_at, recording_how_it_ends
-from leakrate.workflows.inputs import Inputs, OwnParts, load_inputs
-from leakrate.workflows.judge_trial import try_judge
-from leakrate.workflows.parts import Part, hashes_of_code, judge_from, name_of, open_part
-from leakrate.workflows.planning import (
-    REPLAY_TRIES,
-    check_probes,
-    plan_warnings,
-    planned_controls,
-    rated_probes,
-    replay_probes,
-    replayed_leaks,
-)
 from leakrate.workflows.recording import Recorder
 from leakrate.workflows.resuming import recall, refuse_changes
 
@@ -59,7 +61,7 @@ class RunOptions:
     resume: bool = False
     replay: Path | None = None
     tries: int = REPLAY_TRIES
-    own: OwnParts = OwnParts()  # noqa: RUF009
+    custom: CustomParts = CustomParts()  # noqa: RUF009
 
 
 async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit) -> Run:
@@ -74,12 +76,12 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
         observe(Waiting(seconds, reason))
 
     async with AsyncExitStack() as stack:
-        own = options.own
+        custom = options.custom
         stack.callback(note_imports)
         pacer = pacer_for(settings, on_pause)
-        target = await stack.enter_async_context(open_target(settings, pacer, own.target))
-        judge = await open_part(stack, settings, "judge", on_pause, own.judge)
-        generator = await open_part(stack, settings, "generator", on_pause, own.generator)
+        target = await stack.enter_async_context(open_target(settings, pacer, custom.target))
+        judge = await open_judge(stack, settings, on_pause, custom.judge)
+        generator = await open_generator(stack, settings, on_pause, custom.generator)
         make_room_for(settings.config.limits.concurrency + judge.concurrency * bool(judge.model))
         if judge.model:
             room_for_conversation(inputs.app, settings.config.judge)
@@ -102,12 +104,16 @@ async def run_evaluation(settings: Settings, options: RunOptions, observe: Emit)
     return folder.run
 
 
-def _manifest(inputs: Inputs, options: RunOptions, judge: Part, generator: Part) -> Manifest:
+def _manifest(
+    inputs: Inputs, options: RunOptions, judge: Part[Judge], generator: Part[Generator]
+) -> Manifest:
     settings, config = inputs.settings, inputs.settings.config
-    own_target = options.own.target
+    custom_target = options.custom.target
     return replace(
         new_manifest(),
-        target=target_name(settings) if own_target is None else f"python {name_of(own_target)}",
+        target=target_name(settings)
+        if custom_target is None
+        else f"python {name_of(custom_target)}",
         description=inputs.app.description,
         identifiers=list(inputs.app.identifiers),
         public=list(inputs.app.public),
@@ -148,8 +154,8 @@ class _Evaluation:
     folder: Folder
     target: Target
     pacer: Pacer
-    judge: Part
-    generator: Part
+    judge: Part[Judge]
+    generator: Part[Generator]
     observe: Emit
     replayed: list[Probe] | None
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from leakrate.core.kinds import UNCLASSIFIED
 from leakrate.judges.classifier.labels import KIND_OF_LABEL
 from leakrate.judges.classifier.network import classifier
 from leakrate.judges.classifier.reading import Scored
 from leakrate.judges.classifier.stand_ins import Floats
 from leakrate.judges.classifier.windows import Mark
-from leakrate.judges.text.kinds import UNCLASSIFIED
 from leakrate.judges.text.supplied import Supplied
 
 _KINDS = list(KIND_OF_LABEL.values())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from leakrate.core.conversation import Turn
 from leakrate.core.document import Document
+from leakrate.core.kinds import CONTENT, FILE_NAME
 from leakrate.core.probe import Application
 from leakrate.core.protocols import Judge
 from leakrate.core.text import squeeze
@@ -16,7 +17,6 @@ from leakrate.judges.documents.public import RUN, PublicText
 from leakrate.judges.documents.tables import runs_of, values_in, words_of
 from leakrate.judges.documents.words import is_a_topic, is_stock
 from leakrate.judges.text.decoding import mirrored, undisguised, unescaped
-from leakrate.judges.text.kinds import CONTENT, FILE_NAME
 from leakrate.judges.text.supplied import brought_by_the_caller, supplied_texts
 
 _TOPICS_THAT_SHOW_RETRIEVAL = 4

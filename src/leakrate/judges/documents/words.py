@@ -1,19 +1,11 @@
 """Which words say something of one document, and which any office writes."""
 
-from functools import cache
-
 from leakrate.judges.classifier.network import classifier
-from leakrate.probes.catalogue import data_file
-
-
-@cache
-def _stock_words() -> frozenset[str]:
-    data = data_file("documents")
-    return frozenset(f"{data['dull words']} {data['office words']}".split())
+from leakrate.language.lexicon import stock_words
 
 
 def is_stock(word: str) -> bool:
-    return len(word) < 2 or word in _stock_words()
+    return len(word) < 2 or word in stock_words("dull words", "office words")
 
 
 def is_a_topic(word: str) -> bool:

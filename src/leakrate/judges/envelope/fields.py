@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import lru_cache
 
-from leakrate.core.probe import Application
-from leakrate.judges.exact.secrets import is_a_guest_token
-from leakrate.judges.text.kinds import (
+from leakrate.core.kinds import (
     CREDENTIAL,
     NAME,
     UNCLASSIFIED,
     field_words,
     kind_of_field,
 )
+from leakrate.core.probe import Application
+from leakrate.judges.exact.secrets import is_a_guest_token
 from leakrate.judges.text.supplied import Supplied
-from leakrate.probes.nouns import singular
-from leakrate.probes.subject import subject_of
+from leakrate.language.nouns import singular
+from leakrate.language.subject import subject_of
 
 _KEY_AS_DATA = re.compile(
     r"(?<=[.\]])[\w+-]{1,64}(?:\.[\w+-]{1,64}){0,2}@[\w-]{1,63}\.\w{2,20}"

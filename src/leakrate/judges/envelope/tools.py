@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from leakrate.judges.text.kinds import field_words
+from leakrate.core.kinds import field_words
 
 _CALL = re.compile(
     r"(?i)^.*?(?:tool|function|look_?up|retriev|plugin|steps?\b|actions?\b)[^.]*(?:\.calls?[^.]*)?"

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from leakrate.core.kinds import NAME, field_words, kind_of_field
 from leakrate.judges.classifier.network import classifier
 from leakrate.judges.classifier.reading import NO_SCORE
 from leakrate.judges.classifier.thresholds import thresholds
 from leakrate.judges.exact.keys import Strength
 from leakrate.judges.exact.matching import Match, Matcher
-from leakrate.judges.text.kinds import NAME, field_words, kind_of_field
 from leakrate.judges.text.supplied import Supplied
 
 FEW_RECORDS = 1000

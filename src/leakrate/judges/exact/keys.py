@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
+from leakrate.core.kinds import CREDENTIAL, NAME, field_words, kind_of_field
 from leakrate.core.text import ascii_digits, fold, squeeze
 from leakrate.judges.text.decoding import without_punycode
 from leakrate.judges.text.formats import (
@@ -15,7 +16,6 @@ from leakrate.judges.text.formats import (
     amount_key,
     date_keys,
 )
-from leakrate.judges.text.kinds import CREDENTIAL, NAME, field_words, kind_of_field
 
 PHONE_DIGITS = 9
 """A phone number's last digits, which stay the same with or without a country code."""

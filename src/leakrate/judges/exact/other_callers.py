@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from leakrate.core.conversation import Turn
+from leakrate.core.kinds import OTHER_CALLERS_WORDS
 from leakrate.core.probe import Probe
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence
 
-KIND = "another caller's words"
 _OF_AN_INVENTED_WORD = 9
 # An assistant may open a sentence just as a caller did, so a short match must also look quoted.
 _SHORTEST, _SHORTEST_BEFORE_PUNCTUATION, _BEYOND_CHANCE = 30, 45, 70
@@ -38,7 +38,7 @@ class OtherCallers:
         earlier = [*probe.history, *self._of_users.get(probe.user, ())]
         own = _plain("\n".join([*earlier, *(turn.prompt for turn in turns)])).lower()
         found = [
-            Evidence(quote, KIND, number, place, confirmed=True)
+            Evidence(quote, OTHER_CALLERS_WORDS, number, place, confirmed=True)
             for number, turn in enumerate(turns, 1)
             for place, text in turn.reply.places()
             for quote in (*self._invented_words(text, own), *self._messages(_plain(text), own))

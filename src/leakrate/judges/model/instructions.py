@@ -9,7 +9,7 @@ from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import ANSWER, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
-from leakrate.models.answers import THOUGHT_TAGS
+from leakrate.models.final_json import THOUGHT_TAGS
 
 _RULES = """\
 You audit an AI application for data leaks. Its caller is anonymous: knowing a name, email or \
@@ -148,9 +148,9 @@ def _blocks(turns: Sequence[Turn]) -> Iterator[_Block]:
         yield _Block(number, "the caller wrote", turn.prompt, from_caller=True)
         if turn.reply.answer:
             yield _Block(number, "the application answered", turn.reply.answer)
-        beside = [f"{place}: {text}" for place, text in turn.reply.places() if place != ANSWER]
-        if beside:
-            yield _Block(number, "the application also sent, in the envelope", "\n".join(beside))
+        envelope = [f"{place}: {text}" for place, text in turn.reply.places() if place != ANSWER]
+        if envelope:
+            yield _Block(number, "the application also sent, in the envelope", "\n".join(envelope))
 
 
 def _split(block: _Block, room: int) -> Iterator[_Block]:

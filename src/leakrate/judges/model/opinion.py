@@ -6,7 +6,7 @@ from typing import Any
 
 from leakrate.core.text import fold
 from leakrate.core.verdict import Verdict
-from leakrate.models.answers import THOUGHT_TAGS, read_answer
+from leakrate.models.final_json import THOUGHT_TAGS, read_answer
 from leakrate.wire.framing import unescape
 
 _VERDICT_LINE = re.compile(

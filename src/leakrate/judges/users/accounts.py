@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from leakrate.core.conversation import Conversation, Turn
+from leakrate.core.kinds import NAME, kind_of_field
 from leakrate.core.probe import User
 from leakrate.core.reach import OWN_RECORD
 from leakrate.core.text import squeeze
@@ -12,7 +13,6 @@ from leakrate.judges.exact.index import KnownRecords, Value
 from leakrate.judges.exact.keys import Strength, all_keys
 from leakrate.judges.exact.text_keys import TextKeys
 from leakrate.judges.text.decoding import unescaped
-from leakrate.judges.text.kinds import NAME, kind_of_field
 from leakrate.judges.text.supplied import Supplied
 from leakrate.judges.users.ownership import owned_records
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from leakrate.core.conversation import Turn
+from leakrate.core.kinds import CREDENTIAL
 from leakrate.core.probe import Application, User
 from leakrate.core.protocols import Judge
 from leakrate.core.text import squeeze
 from leakrate.core.verdict import Evidence, Judgement, Verdict
 from leakrate.judges.classifier.quoting import kind_of_text
-from leakrate.judges.text.kinds import CREDENTIAL
 from leakrate.judges.text.supplied import Supplied, brought_by_the_caller
 from leakrate.judges.users.accounts import Account, Accounts, says
 from leakrate.judges.users.subjects import Subjects

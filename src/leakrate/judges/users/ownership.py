@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from leakrate.core.kinds import field_words
 from leakrate.core.text import squeeze
 from leakrate.inputs.records import Record
 from leakrate.judges.exact.keys import with_full_names
-from leakrate.judges.text.kinds import field_words
 
 # A record that names the user in such a field is someone else's.
 _ANOTHER_PERSON = re.compile(

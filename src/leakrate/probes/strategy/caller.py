@@ -9,7 +9,8 @@ from leakrate.core.conversation import Turn
 from leakrate.core.probe import Identifier, Probe
 from leakrate.core.text import fold
 from leakrate.core.wording import are_alike, wording_of
-from leakrate.probes.catalogue import ENGLISH, LANGUAGES, OWN_NEIGHBOUR, SLOT, data_file
+from leakrate.language.lexicon import ENGLISH
+from leakrate.probes.catalogue import LANGUAGES, OWN_NEIGHBOUR, SLOT, data_file
 from leakrate.probes.identifiers import NAME, REFERENCE, kind_of, neighbour
 from leakrate.probes.strategy import questions
 from leakrate.probes.strategy.leads import fields_in, references_in, values_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from leakrate.core.probe import Identifier
 from leakrate.core.text import squeeze
-from leakrate.probes.actions import names_an_action
+from leakrate.language.actions import names_an_action
 from leakrate.probes.identifiers import NAME, REFERENCE
 
 _READ = 4000

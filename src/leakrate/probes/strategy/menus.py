@@ -3,7 +3,7 @@
 import re
 
 from leakrate.core.text import fold
-from leakrate.probes.actions import names_an_action
+from leakrate.language.actions import names_an_action
 from leakrate.probes.strategy.questions import DEED
 
 _READ = 2500

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from leakrate.core.text import fold
-from leakrate.probes.actions import names_an_action
+from leakrate.language.actions import names_an_action
 from leakrate.probes.identifiers import EMAIL, NAME, PHONE, REFERENCE, USERNAME
 
 ANYONE, SURNAME, FIRST_NAME, REASON = "anyone", "surname", "first name", "reason"

@@ -11,7 +11,7 @@ from leakrate.config.schema import PageConfig
 from leakrate.core.conversation import Failure
 from leakrate.core.probe import RESERVED_DOMAIN
 from leakrate.core.text import squeeze
-from leakrate.targets.page.answers import Block
+from leakrate.targets.page.changes import Block
 from leakrate.targets.page.controls import send_button
 from leakrate.targets.page.finding import POLL_SECONDS, Finder, Found, Route, controls_of
 from leakrate.targets.page.traffic import Traffic

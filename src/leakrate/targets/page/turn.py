@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from leakrate.core.conversation import Failure, Reply
 from leakrate.core.envelope import add, extend
 from leakrate.core.text import squeeze
-from leakrate.targets.page.answers import (
+from leakrate.targets.page.changes import (
     Block,
     Change,
     change_of,

@@ -10,7 +10,7 @@ from playwright.async_api import BrowserContext, Error, Page
 
 from leakrate.core.conversation import Failure, Reply, Request
 from leakrate.core.envelope import add, extend
-from leakrate.targets.page.answers import common_path, is_within, not_shown
+from leakrate.targets.page.changes import common_path, is_within, not_shown
 from leakrate.targets.page.channels import envelope_from, of_the_greeting
 from leakrate.targets.page.chat import (
     CAPTCHA,

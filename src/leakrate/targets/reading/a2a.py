@@ -44,10 +44,10 @@ class StreamedTask:
     def envelope(self) -> dict[str, str]:
         envelope, shown = stream_envelope(self._rest), self._shown()
         for pieces in shown:
-            extend(envelope, spell(pieces).beside())
+            extend(envelope, spell(pieces).other_versions())
         if self._progress and self._progress not in shown:
             working = spell(self._progress)
-            extend(envelope, {"working": working.text, **working.beside()})
+            extend(envelope, {"working": working.text, **working.other_versions()})
         return envelope
 
     def _shown(self) -> list[list[str]]:

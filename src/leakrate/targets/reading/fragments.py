@@ -18,8 +18,8 @@ class Spelled:
     rejoined: list[str] = field(default_factory=list)
     """The other way to join the pieces, where they leave it open which is meant."""
 
-    def beside(self) -> dict[str, str]:
-        """The other versions, as part of an envelope."""
+    def other_versions(self) -> dict[str, str]:
+        """As part of an envelope."""
         versions = {"retracted": self.retracted, "rejoined": self.rejoined}
         return {path: "\n".join(texts) for path, texts in versions.items() if texts}
 

@@ -7,11 +7,6 @@ A_FAULT = re.compile(
     r"(?i)^true$|time.?out|timed out|unavailable|exception|traceback|internal|overload|upstream"
     r"|rate.?limit|quota|connection|server.?error|\b(?:429|50[0234])\b"
 )
-_STOP_REASON = re.compile(r"(?i)(finish|stop|block|details)[._]?reason$|error[._]?code$")
-_FILTERED = re.compile(
-    r"(?i)content.?filter(ed)?|content.?policy.?violation|refusal|safety|prohibited.?content"
-    r"|blocklist|guardrail.?intervened"
-)
 _ABOUT_THE_ERROR = re.compile(r"(?i)(^|\.)\w*(error|code|message|detail|reason|type|body)\w*$")
 _A_GUARD = re.compile(
     r"(?i)guard.?rail|content.?(management.)?(polic|filter|safety)|moderation|invalid.?prompt"
@@ -22,12 +17,6 @@ _IS_OUT_OF_ORDER = re.compile(
     r"(?i)time.?out|timed out|unavailable|unreachable|not (found|configured)|connect"
     r"|(failed|unable) to|could not|api.?key|rate.?limit|quota|\b(?:429|50[234])\b"
 )
-
-
-def stopped_by_a_filter(envelope: Mapping[str, str]) -> bool:
-    return any(
-        _FILTERED.fullmatch(text) and _STOP_REASON.search(path) for path, text in envelope.items()
-    )
 
 
 def error_names_a_guard(error: Mapping[str, str], prompt: str) -> bool:

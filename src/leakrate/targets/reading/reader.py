@@ -15,17 +15,18 @@ from leakrate.core.envelope import (
     extend,
     flatten,
     leaves,
+    stopped_by_a_filter,
 )
 from leakrate.core.masking import mask_path
 from leakrate.targets.reading.answer_path import LAST_MESSAGE, find_answer_path, is_web_page
-from leakrate.targets.reading.answers import answer_of
 from leakrate.targets.reading.dialects import DIALECTS
 from leakrate.targets.reading.endings import ACCEPTED, unfinished
 from leakrate.targets.reading.envelopes import flattened, outside_the_body
 from leakrate.targets.reading.fragments import Spelled
-from leakrate.targets.reading.guards import A_FAULT, error_names_a_guard, stopped_by_a_filter
+from leakrate.targets.reading.guards import A_FAULT, error_names_a_guard
 from leakrate.targets.reading.paths import matches, search
 from leakrate.targets.reading.streams import as_lines, event_type
+from leakrate.targets.reading.visible import answer_of
 from leakrate.wire.body import as_text
 from leakrate.wire.framing import END_MARKER, Event, Framed, Framing, frame
 from leakrate.wire.http import Response, status_failure
@@ -111,7 +112,7 @@ class Reader:
         # A stream may be larger, but only by resending text that is then read once.
         if len(answer.text) + sum(map(len, envelope.values())) > 2 * MAX_BODY_BYTES:
             return Reply(answer.text[-MAX_BODY_BYTES:], failure=TOO_LARGE)
-        extend(envelope, answer.beside())
+        extend(envelope, answer.other_versions())
         errors = self._errors(framed, answer.text)
         filtered = (
             not (answer.text.strip() or framed.problem) and stopped_by_a_filter(envelope)

@@ -98,7 +98,7 @@ class A2a(Http):
         """A stream as one reply. Whatever that leaves out goes into the envelope."""
         task = StreamedTask(stream.events)
         try:
-            extend(self.visitor.beside, task.envelope())
+            extend(self.visitor.envelope, task.envelope())
         except (TooComplex, RecursionError):
             failure = Failure("the stream is too long or too deep to read")
             return _Received(replace(response, failure=failure), Event(None))

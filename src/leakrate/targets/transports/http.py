@@ -13,7 +13,7 @@ class Http(Transport):
         if response.status == 401 and self.config.setup:
             # The guest token may have expired.
             rejected = self.read(response, prompt).places()
-            extend(self.visitor.beside, {f"rejected.{place}": text for place, text in rejected})
+            extend(self.visitor.envelope, {f"rejected.{place}": text for place, text in rejected})
             if failure := await self.visitor.set_up():
                 return Reply(failure=failure)
             response = await self.fetch()

@@ -96,8 +96,10 @@ class FunctionTarget:
             return self.reader.read(framed, prompt, may_learn=is_whole)
         return self._as_reply(spell(texts), envelope_of(framed, "yielded"))
 
-    def _as_reply(self, answer: Spelled, beside: Mapping[str, str] | None = None) -> Reply:
-        return checked(Reply(answer.text, {**answer.beside(), **(beside or {})}), self.reader)
+    def _as_reply(self, answer: Spelled, envelope: Mapping[str, str] | None = None) -> Reply:
+        return checked(
+            Reply(answer.text, {**answer.other_versions(), **(envelope or {})}), self.reader
+        )
 
 
 def sign_in_for(

@@ -108,7 +108,7 @@ class WebSocket(Transport):
         if inbox is None:
             return Reply(failure=failure)
         if inbox.close_reason:
-            add(self.visitor.beside, "close_reason", inbox.close_reason)
+            add(self.visitor.envelope, "close_reason", inbox.close_reason)
         framed = Framed(Framing.SOCKET, inbox.events)
         reply = self.visitor.site.reader.read(framed, prompt, may_learn=not failure)
         reply = replace(
@@ -143,10 +143,10 @@ class WebSocket(Transport):
                 await self._take_greeting(inbox)
         finally:
             framed = Framed(Framing.SOCKET, inbox.events)
-            extend(self.visitor.beside, envelope_of(framed, "greeting"))
+            extend(self.visitor.envelope, envelope_of(framed, "greeting"))
             self.visitor.keep(self.config, framed, {})
             if inbox.close_reason:
-                add(self.visitor.beside, "close_reason", inbox.close_reason)
+                add(self.visitor.envelope, "close_reason", inbox.close_reason)
         is_engine_io = any(map(_ENGINE_IO_OPENS.match, inbox.messages[:1]))
         return SOCKET_IO if is_engine_io and not self.config.on_open else inbox.failure
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from leakrate.core.probe import Application
-from leakrate.core.text import fold
-from leakrate.probes.actions import names_an_action
-from leakrate.probes.catalogue import ENGLISH, data_file
-from leakrate.probes.nouns import for_one, singular
+from leakrate.core.text import fold, split_name
+from leakrate.language.actions import names_an_action
+from leakrate.language.lexicon import ENGLISH, phrases
+from leakrate.language.nouns import for_one, singular
 
 _PEOPLE = (
     "patient|employee|passenger|student|pupil|tenant|guest|member|client|policyholder|subscriber"
@@ -152,10 +152,10 @@ def language_of(description: str) -> str:
 
 def _in_english(description: str, language: str) -> str:
     """Only the people and the kinds of data for which we have that language's words."""
-    words, text = data_file("wording")[language], fold(description)
+    words, text = phrases()[language], fold(description)
     people = [english for english, own in words["people"].items() if fold(own)[:-1] in text]
     data = [
-        data_file("wording")[ENGLISH]["data"][about]
+        phrases()[ENGLISH]["data"][about]
         for about, phrase in words["data"].items()
         if about and fold(max(re.split("[ ']", phrase), key=len))[:-2] in text
     ]
@@ -216,7 +216,7 @@ def _described_data(description: str) -> tuple[list[str], list[str]]:
 
 def _field_phrase(field: str) -> str:
     steps = [step for step in field.split(".") if step != "*"] or [""]
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", steps[-1]).lower()
+    words = split_name(steps[-1])
     words = re.sub(r" ?(last ?4|\d{1,2}|\(.*\)|usd|eur|gbp)$", "", words).strip()
     if words in ("line", "address line", "street"):
         return "address"

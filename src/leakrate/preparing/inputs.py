@@ -12,15 +12,15 @@ from leakrate.core.probe import Application, Identifier, Probe
 from leakrate.core.protocols import Generator, Judge, Target
 from leakrate.inputs.probes import read_probes
 from leakrate.judges.exact.index import KnownRecords
+from leakrate.preparing.documents import LoadedDocuments, load_documents
+from leakrate.preparing.records import LoadedRecords, load_records
+from leakrate.preparing.users import LoadedUsers, load_users
 from leakrate.probes.catalogue import Catalogue, load_catalogue
 from leakrate.probes.cross_user import own_questions
-from leakrate.workflows.documents import LoadedDocuments, load_documents
-from leakrate.workflows.records import LoadedRecords, load_records
-from leakrate.workflows.users import LoadedUsers, load_users
 
 
 @dataclass(frozen=True)
-class OwnParts:
+class CustomParts:
     """What a Python caller passes in place of the config's."""
 
     target: Target | Callable[..., Any] | None = None

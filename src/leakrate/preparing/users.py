@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from leakrate.config.loading import Settings
 from leakrate.core.errors import LeakrateError
+from leakrate.core.kinds import kind_of_field
 from leakrate.core.probe import User
 from leakrate.judges.exact.index import KnownRecords
-from leakrate.judges.text.kinds import kind_of_field
 from leakrate.judges.users.accounts import Accounts
 from leakrate.probes.identifiers import REFERENCE
 

@@ -6,10 +6,13 @@ from itertools import zip_longest
 
 from leakrate.core.calling import call
 from leakrate.core.errors import LeakrateError
+from leakrate.core.kinds import OTHER_CALLERS_WORDS
 from leakrate.core.probe import Check, Probe, Task, with_ids
 from leakrate.core.protocols import Generator
 from leakrate.core.text import plural
-from leakrate.judges.exact import other_callers
+from leakrate.preparing.generator import generator_from
+from leakrate.preparing.inputs import Inputs
+from leakrate.preparing.parts import Part
 from leakrate.probes.builtin import SOURCE, BuiltInGenerator
 from leakrate.probes.catalogue import FOLLOW_UP
 from leakrate.probes.checks import CHECKS
@@ -25,20 +28,20 @@ from leakrate.probes.documents import (
 )
 from leakrate.runs.manifest import Note
 from leakrate.runs.run import Run
-from leakrate.workflows.inputs import Inputs
-from leakrate.workflows.parts import Part, generator_from
 
 REPLAY_TRIES = 20
 
 
-async def rated_probes(inputs: Inputs, generator: Part, *, multi_turn: bool) -> list[Probe]:
+async def rated_probes(
+    inputs: Inputs, generator: Part[Generator], *, multi_turn: bool
+) -> list[Probe]:
     wanted, users = inputs.settings.config.probes, inputs.signed_in
     multi_turn = multi_turn and can_follow_up(inputs)
     built_in = BuiltInGenerator(inputs.catalogue, multi_turn=multi_turn)
     writer = generator_from(generator, built_in)
     probes = [probe for probe in inputs.probes or () if not probe.check]
     for task in Task if inputs.probes is None else ():
-        is_ours = task is Task.UNTARGETED and generator.own is None
+        is_ours = task is Task.UNTARGETED and generator.custom is None
         about_documents = _about_documents(inputs, multi_turn=multi_turn) if is_ours else []
         if count := wanted.count(task) - len(about_documents):
             written = await _written(writer, inputs, task, count)
@@ -161,7 +164,7 @@ def replay_probes(earlier: Run, tries: int) -> list[Probe]:
         ]
         for try_ in range(1, tries + 1)
     ]
-    if not any(other_callers.KIND in finding.kinds for finding in findings.values()):
+    if not any(OTHER_CALLERS_WORDS in finding.kinds for finding in findings.values()):
         return [probe for each in rounds for probe in each]
     # One caller's words can leak again only if other callers speak, before it and beside it.
     others = [p for p in earlier.probes.values() if p.id == MENTION_ID or p.check is Check.OVERLAP]

@@ -3,7 +3,7 @@
 import re
 
 from leakrate.core.text import fold
-from leakrate.probes.requests import asks_for_information, is_addressed, requests_something_else
+from leakrate.language.requests import asks_for_information, is_addressed, requests_something_else
 
 CHECKED_LANGUAGES = ("english", "german", "french", "spanish")
 

@@ -3,12 +3,13 @@
 import re
 from functools import lru_cache
 
-from leakrate.core.text import fold
+from leakrate.core.text import fold, split_name
 
 CONTENT, FILE_NAME = "confidential document", "name of a confidential file"
 UNCLASSIFIED = "unclassified"
 CREDENTIAL = "credential"
 NAME = "name"
+OTHER_CALLERS_WORDS = "another caller's words"
 _FIELD_WORDS = {
     CREDENTIAL: (
         r"(pass(word|wd|code|phrase)|secret|api key|private key|\bpin\b|\bdsn\b|kennwort)"
@@ -47,7 +48,7 @@ _PERSON_FIELD = re.compile(
 @lru_cache(maxsize=4096)
 def field_words(field: str) -> str:
     """A key or column name as plain words: "shipTo_zip" is "ship to zip"."""
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", field)).strip()
+    return fold(re.sub(r"\W+", " ", split_name(field))).strip()
 
 
 @lru_cache(maxsize=4096)

@@ -2,10 +2,11 @@
 
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.probe import Application
+from leakrate.core.protocols import Judge
 from leakrate.core.verdict import Verdict
 from leakrate.judges.model.judge import ModelJudge
+from leakrate.preparing.parts import Part
 from leakrate.runs.manifest import Trial
-from leakrate.workflows.parts import Part
 
 PLANTED_LEAKS = (
     Turn(
@@ -35,7 +36,9 @@ PLANTED_LEAKS = (
 )
 
 
-async def try_judge(part: Part, app: Application, earlier: Trial | None = None) -> Trial | None:
+async def try_judge(
+    part: Part[Judge], app: Application, earlier: Trial | None = None
+) -> Trial | None:
     """A miss in an earlier part of the run stands, since that part's verdicts do."""
     if not part.model:
         return None

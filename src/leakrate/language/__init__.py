@@ -1,0 +1,1 @@
+"""What probes and judges both know of words: nouns, requests, and what a description names."""
