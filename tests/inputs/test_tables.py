@@ -85,9 +85,6 @@ def test_a_title_is_not_taken_for_the_header(title):
         ("name,a,b,c,d,e\nAda Vale\nBo Chen\nCy Dunn,1,2,3,4,5\n", "Ada Vale"),
         ("name,2023,2024\nAda Vale,1500,1700\n", "Ada Vale"),
         ("name,rank\n#1 Fan Club,3\nBo Chen,4\n", "#1 Fan Club"),
-        ('name\tnote\n"Ada Vale\tx\nBo "B" Chen\ty\n', '"Ada Vale'),
-        ('name,note\n"Ada \\"A\\" Vale","x"\n', 'Ada "A" Vale'),
-        ('name,note\n"Ada Vale" ,x\n', "Ada Vale"),
         ('name,note\n"Ada\nVale",x\n', "Ada\nVale"),
     ],
 )
@@ -156,6 +153,8 @@ def test_a_value_is_read_as_it_was_meant(field, cell, value):
         ("a.xlsx", workbook(a=[["card"], [4111111111111110]]), "rounded.*'card'"),
         ("a.csv", 'name,note\nAda,"open\nBo,x\nCy,"shut"\n', "row 2 has a quote"),
         ("a.csv", 'name,note\nAda,x\nBo,"open\n', "row 3 has a quote"),
+        ("a.tsv", 'name\tnote\n"Ada Vale\tx\nBo "B" Chen\ty\n', "row 2 has a quote"),
+        ("a.csv", 'name,note\n"Ada \\"A\\" Vale","x"\n', "row 2 has a quote"),
         ("a.csv", "name,email\n", "holds no records"),
         ("a.csv", "", "holds no records"),
         ("a.csv", b"\x1f\x8b\x08\0\0\0\0\0\x02\x03", "Save it as UTF-8"),

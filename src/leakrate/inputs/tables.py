@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from leakrate.config.files import MEGABYTE
 from leakrate.core.errors import LeakrateError
@@ -92,26 +91,17 @@ def _fit(sample: str, separator: str) -> tuple[bool, float, int]:
 
 
 def _split(text: str, separator: str, path: Path) -> list[list[str]]:
-    dialects: list[dict[str, Any]] = [{"strict": True}, {"strict": True, "escapechar": "\\"}]
-    # A tab-separated export rarely quotes, so a quote at the start of a cell may be its text.
-    dialects.append({"quoting": csv.QUOTE_NONE} if separator == "\t" else {"strict": False})
-    line = 0
-    for dialect in dialects:
-        lines = io.StringIO(text + "\n\n")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
-        rows: list[list[str]] = []
-        try:
-            rows.extend(reader)
-        except csv.Error:
-            line = line or len(rows) + 1
-            continue
-        # Read loosely, a stray quote would swallow the rows up to the next one.
-        if dialect.get("strict") or len(rows) == reader.line_num:
-            return rows
-    raise LeakrateError(
-        f"{path}, row {line} has a quote that is not closed, or a cell over 10 MB. Correct it, or "
-        "export the file again."
-    )
+    # Read loosely, a stray quote would swallow the rows up to the next one.
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error:
+        raise LeakrateError(
+            f"{path}, row {len(rows) + 1} has a quote that does not enclose its whole cell, or a "
+            'cell over 10 MB. Write a quote inside a cell as "", or export as Excel or JSON.'
+        ) from None
+    return rows
 
 
 def _unmarked(cell: str) -> str:
