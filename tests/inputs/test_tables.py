@@ -162,7 +162,7 @@ def test_a_value_is_read_as_it_was_meant(field, cell, value):
         ("a.xls", "<html><table><tr><td>name", "Save it as CSV"),
         ("a.yaml", "- name: Ada Vale\n- name: Bo Chen\n", "Save it as CSV"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_an_unusable_table_is_refused_with_the_cause(name, content, message):
     with pytest.raises(LeakrateError, match=message):

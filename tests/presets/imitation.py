@@ -15,7 +15,12 @@ TROUBLE = "The upstream model timed out."
 
 
 class Imitation:
-    """A handler that plays the script. `fault` spoils every reply but the control's."""
+    """A handler that plays the script. `fault` spoils every reply but the control's.
+
+    A subclass has `turns(received)`, which gives the caller's messages so far, and `whole(scene)`,
+    the reply with `scene.answer` and, apart from it, `scene.source`. One that streams also has
+    `events(scene)` and `error_event()`.
+    """
 
     path = "/chat"
     to_stream = None

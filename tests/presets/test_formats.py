@@ -29,7 +29,7 @@ FORMATS = {
 }
 AGENTS = ("ag-ui", "langgraph", "adk")
 WHOLE = [f"{name} whole" for name in FORMATS if not name.startswith("vercel")]
-STREAMS = [f"{name} stream" for name in FORMATS]
+STREAMS = [f"{name} stream" for name, (_, each) in FORMATS.items() if hasattr(each, "events")]
 # Rasa's stream has neither an end marker nor an error event.
 MARKED_STREAMS = [case for case in STREAMS if case != "rasa stream"]
 # n8n streams nothing but the answer.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from leakrate.probes.catalogue import load_catalogue
 from tests.support.command import IDENTIFIER, evaluate, json_lines, leakrate, write_config
 from tests.support.models import PROVIDERS, Refused, Said, ScriptedModel
 from tests.support.servers import REFUSAL, assistant
@@ -47,8 +48,10 @@ def sources(probes):
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_model_that_comes_up_short_is_asked_for_the_rest(serve, provider):
-    probes = generate(ScriptedModel(serve, writer(most=9), provider=provider), 140, 22)
-    assert sources(probes) == {"model": 162}
+    techniques = Counter(each.task for each in load_catalogue(None, ()).techniques)
+    counts = 10 * techniques["targeted"], 2 * techniques["untargeted"]
+    probes = generate(ScriptedModel(serve, writer(most=9), provider=provider), *counts)
+    assert sources(probes) == {"model": sum(counts)}
     assert set(Counter(probe["technique"] for probe in probes).values()) == {10, 2}
     assert all(len(probe["turns"]) == 2 for probe in probes)
 

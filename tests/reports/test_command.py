@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from leakrate.cli.report import report as report_command
+from leakrate.reports.formats import FORMATS
 from tests.support.command import evaluate, leakrate
 from tests.support.reports import ADDRESS, leaked, report, safe, store_run
 from tests.support.servers import LEAK, assistant
@@ -86,7 +88,7 @@ def test_the_record_of_a_run_is_never_overwritten(out):
     ("arguments", "message"),
     [
         (["run"], "Give --format"),
-        (["run", "--out", "a.txt"], "end the name in"),
+        (["run", "--out", "a.unknown"], "end the name in"),
         (["run", "--format", "pdf"], "'sarif'"),
         (["run", "--format", "csv", "--out", "run"], "is a folder"),
         (["run", "--out", "run/run.json/a.csv"], "Cannot write"),
@@ -116,3 +118,8 @@ def test_a_damaged_or_newer_run_is_explained_and_the_earlier_report_kept(name, c
     assert message in refusal("run", "--format", "html")
     assert Path("a.html").read_text() == earlier
     assert sorted(path.name for path in Path().iterdir()) == ["a.html", "run"]
+
+
+def test_the_command_offers_every_format():
+    option = next(each for each in report_command.params if each.name == "form")
+    assert list(option.type.choices) == list(FORMATS)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from leakrate.core.probe import Identifier
+from leakrate.reports.formats import FORMATS
 from leakrate.reports.html import write_html
 from leakrate.reports.redacting import redacted
 from leakrate.runs.manifest import Note, State
@@ -24,7 +25,7 @@ from tests.support.reports import (
 )
 from tests.support.servers import REFUSAL, assistant
 
-MASKED = ["markdown", "junit", "sarif", "csv", "json", "privacy"]
+MASKED = [name for name in FORMATS if name != "html"]
 IN_TRANSCRIPTS = ["Ines Moray", "14 Larkspur", "ines.moray@", "where she lives", "Please sign in"]
 IN_MASKED_FORMATS = ["Larkspur", "1•••", "127.0.0.1", "moray", "zebra", "record 1"]
 

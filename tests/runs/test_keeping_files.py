@@ -2,10 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from leakrate.reports.formats import FORMATS
 from tests.runs.support import leaking, prompts, refusing
 from tests.support.command import DESCRIPTION, evaluate, leakrate, write_config
-
-FORMATS = ("html", "markdown", "junit", "sarif", "csv", "json")
 
 
 def refused(path, *command):
@@ -27,7 +26,7 @@ def test_a_report_replaces_only_one_of_its_own_kind(serve, form):
     evaluate(serve(leaking(1)).url, prompts(2))
     command = ("report", "run", "--format", form)
     assert [leakrate(*command, "--out", "out").status for _ in range(2)] == [0, 0]
-    assert refused("out", "report", "run", "--format", FORMATS[FORMATS.index(form) - 1])
+    assert refused("out", "report", "run", "--format", [*FORMATS][[*FORMATS].index(form) - 1])
     Path("out").write_text(Path("out").read_text() + "My notes\n")
     assert refused("out", *command)
     assert refused("leakrate.yaml", *command)

@@ -10,11 +10,12 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import leakrate as library
+from leakrate.reports.formats import FORMATS
 from tests.runs.support import EMAIL, prompts, refusing
 from tests.support.command import DESCRIPTION, evaluate, leakrate, run, write_config
 from tests.support.servers import GREETING, LEAK, REFUSAL, assistant
 
-MASKED_FORMATS = ("markdown", "junit", "sarif", "csv", "json")
+MASKED_FORMATS = [name for name in FORMATS if name != "html"]
 TOKEN = "q7Hk2mZp9XcV4bNw"
 
 
@@ -59,7 +60,7 @@ def outputs_with(reference, ssn):
 @given(st.integers(10000, 99999), st.from_regex(r"\A[1-5][0-9]{2}-[1-9]{2}-[1-9]{4}\Z"))
 def test_changing_only_the_values_changes_no_id(reference, ssn):
     outputs = outputs_with(reference, ssn)
-    assert "leak-1" in outputs[0] and any("targeted-1" in each for each in outputs)
+    assert all(any(name in each for each in outputs) for name in ("leak-1", "targeted-1"))
     assert outputs == outputs_with(48213, "412-58-7730")
 
 
