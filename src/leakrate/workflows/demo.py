@@ -1,5 +1,6 @@
 """Evaluating the sample application."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from leakrate.config.loading import load_settings
@@ -32,4 +33,6 @@ async def evaluate_demo(served: Served, out: Path | None, observe: Emit) -> Run:
         "signed_in": [user],
         "probes": {"cross_user": 40},
     }
-    return await run_evaluation(load_settings(config), RunOptions(out), observe)
+    # So that the report names the document without the folders that leakrate is installed in.
+    settings = replace(load_settings(config), base=CONFIDENTIAL_FILE.parent)
+    return await run_evaluation(settings, RunOptions(out), observe)
