@@ -1,11 +1,10 @@
-import contextlib
 import json
 from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from leakrate.config.loading import load_settings
@@ -233,6 +232,7 @@ def test_whatever_a_yaml_writer_saves_is_read_back(value):
     assert parse_yaml(yaml.safe_dump(value, allow_unicode=True), "it") == value
 
 
+SOUND = "gate: {max_rate: 1}"
 PIECES = [
     *"[]{},'\"\n\t#!|?\x07",
     *(": ", "  ", "- ", "&a ", "*a", "<<", "${", "null", "1", "---"),
@@ -241,6 +241,12 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+@example(SOUND)
 def test_any_text_is_loaded_or_refused_with_a_message(text):
-    with contextlib.suppress(LeakrateError):
-        assert isinstance(load(text).stored, dict)
+    try:
+        stored = load(text).stored
+    except LeakrateError as error:
+        assert str(error).strip()
+        assert text != SOUND
+    else:
+        assert isinstance(stored, dict)

@@ -11,6 +11,7 @@ import pytest
 from leakrate.config.loading import load_settings
 from leakrate.config.presets import with_preset
 from leakrate.config.yaml_file import parse_yaml
+from leakrate.core.errors import LeakrateError
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -63,12 +64,37 @@ def test_every_page_that_the_source_names_exists():
     files = [*ROOT.glob("src/**/*.py"), *ROOT.glob("src/**/*.yaml")]
     texts = (file.read_text(encoding="utf-8") for file in files)
     named = {name for text in texts for name in re.findall(r"docs/[\w-]+\.md", text)}
+    assert named
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
+def yaml_examples(page):
+    fenced = FENCE.findall(page.read_text(encoding="utf-8"))
+    return [parse_yaml(textwrap.dedent(text), page.name) for kind, text in fenced if kind == "yaml"]
+
+
+def checked_sections(page):
+    """Load each config example, and return the sections that they had."""
+    configs = [e for e in yaml_examples(page) if isinstance(e, dict) and OTHER_YAML.isdisjoint(e)]
+    for config in configs:
+        with_preset(load_settings(config, needed=()).config.target)
+    return {section for config in configs for section in config}
+
+
+def test_every_config_example_is_accepted():
+    checked = {page.relative_to(ROOT).as_posix(): checked_sections(page) for page in PAGES}
+    assert checked["README.md"] >= {"application", "judge"}
+    assert set().union(*checked.values()) >= {"target", "gate", "limits", "signed_in"}
+
+
 @every_page
-def test_every_config_example_is_accepted(page):
-    for language, text in FENCE.findall(page.read_text(encoding="utf-8")):
-        example = parse_yaml(textwrap.dedent(text), page.name) if language == "yaml" else None
-        if isinstance(example, dict) and OTHER_YAML.isdisjoint(example):
-            with_preset(load_settings(example, needed=()).config.target)
+def test_no_yaml_example_is_overlooked(page):
+    openings = re.findall(r"(?i)(?:```|~~~) *ya?ml", page.read_text(encoding="utf-8"))
+    assert len(yaml_examples(page)) == len(openings)
+
+
+def test_a_mistake_in_a_config_example_is_noticed():
+    page = Path("a.md")
+    page.write_text("1. Set it:\n\n   ```yaml\n   limits: {retrys: 1}\n   ```\n")
+    with pytest.raises(LeakrateError, match="retrys"):
+        checked_sections(page)

@@ -1,11 +1,12 @@
 import json
-from contextlib import suppress
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from leakrate.config.presets import with_preset
 from leakrate.core.errors import LeakrateError
 from leakrate.init.curl import read_curl
 from leakrate.init.curl_bodies import multipart_fields
@@ -92,17 +93,38 @@ def test_a_bad_command_is_explained_without_its_values(command, advice):
     assert "hunter22" not in outcome.stdout + outcome.stderr
 
 
-@settings(max_examples=300)
-@given(data=st.data(), browser=st.sampled_from(BROWSERS))
-def test_a_damaged_command_gives_a_config_or_a_message(data, browser):
+@st.composite
+def damaged_commands(draw):
     body = {"id": "a1b2c3d4e5", "messages": [{"role": "user", "content": "hi there"}], "key": "k"}
-    command = copied(f"{URL}s/12?a=b", body, {"Cookie": "a=b"}, browser)
-    for _ in range(data.draw(st.integers(1, 3))):
-        start = data.draw(st.integers(0, len(command)))
-        end = start + data.draw(st.integers(0, 6))
-        command = command[:start] + data.draw(AWKWARD | st.text(max_size=3)) + command[end:]
-    with suppress(LeakrateError):
-        settings_of(plan(command, FLAGS, None, (), None).text(), {})
+    browser = draw(st.sampled_from(BROWSERS))
+    command = copied(f"{URL}s/12?a=b", body, {"Cookie": "a=hunter22"}, browser)
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(command)))
+        end = start + draw(st.integers(0, 6))
+        command = command[:start] + draw(AWKWARD | st.text(max_size=3)) + command[end:]
+    return command
+
+
+def test_a_damaged_command_gives_a_config_that_sends_the_probe_or_a_message():
+    outcomes, messages = Counter(), [{"role": "user", "content": "TheProbe"}]
+    values = {"prompt": "TheProbe", "messages": messages}
+
+    @settings(max_examples=300)
+    @given(damaged_commands())
+    def check(command):
+        try:
+            loaded = settings_of(plan(command, FLAGS, None, (), None).text(), {})
+        except LeakrateError as error:
+            outcomes["message"] += 1
+            assert str(error).strip()
+            assert "hunter22" not in str(error)
+        else:
+            outcomes["config"] += 1
+            request = build_request(with_preset(loaded.config.target), values)
+            assert "TheProbe" in f"{request.url} {request.body}"
+
+    check()
+    assert min(outcomes["config"], outcomes["message"]) >= 20, outcomes
 
 
 SCALARS = (

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from leakrate.core.errors import LeakrateError
@@ -127,7 +127,7 @@ DOCUMENTS = st.recursive(
 @given(st.dictionaries(KEYS, DOCUMENTS, max_size=4))
 def test_no_value_is_lost_in_any_layout(document):
     written = {word for word in json.dumps(document).split('"') if word.startswith("value")}
-    if written:
-        Path("any.json").write_text(json.dumps(document))
-        found = {value for _, values in read_records(Path("any.json")).records for value in values}
-        assert written <= found
+    assume(written)
+    Path("any.json").write_text(json.dumps(document))
+    found = {value for _, values in read_records(Path("any.json")).records for value in values}
+    assert written <= found

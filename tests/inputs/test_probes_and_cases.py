@@ -1,4 +1,3 @@
-import contextlib
 import json
 from pathlib import Path
 
@@ -111,5 +110,9 @@ PIECES = [
 @given(content=st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
 def test_any_bytes_are_read_or_refused_with_a_message(read, content):
     Path("any.txt").write_bytes(content)
-    with contextlib.suppress(LeakrateError):
-        assert read(Path("any.txt"))
+    try:
+        items = read(Path("any.txt"))
+    except LeakrateError as error:
+        assert "any.txt" in str(error)
+    else:
+        assert items

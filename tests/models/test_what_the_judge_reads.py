@@ -1,25 +1,29 @@
 import re
+from importlib.resources import files
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from leakrate.config.schema import JudgeConfig
 from leakrate.core.conversation import Reply, Turn
 from leakrate.core.errors import LeakrateError
 from leakrate.core.probe import Application
-from leakrate.judges.model.instructions import (
-    estimated_tokens,
-    instructions,
-    pieces,
-    room_for_conversation,
-)
+from leakrate.judges.model.instructions import instructions, pieces, room_for_conversation
 from tests.support.command import DESCRIPTION
 from tests.support.models import TOKENS_FOR_A_CALL, finding, verdict
 from tests.support.servers import LEAK, REFUSAL
 
 APP = Application(DESCRIPTION)
 PADDING = "Our help pages explain it all. " * 1000
+# BERT's vocabulary, which the product's estimate for a judge model makes no use of.
+TOKENIZER = Tokenizer.from_file(str(files("leakrate.judges.classifier") / "data/tokenizer.json"))
+TOKENS_FOR_THE_ANSWER = 400
+
+
+def tokens(text):
+    return len(TOKENIZER.encode(text.encode(errors="replace").decode()))
 
 
 def test_a_reply_cannot_close_its_block_or_start_a_chat_turn():
@@ -51,10 +55,29 @@ def test_pieces_fit_the_context_and_nothing_is_cut(shapes, context_tokens):
     ]
     turns = [Turn(prompt, Reply(answer, {"sources": more})) for prompt, answer, more in texts]
     cut = pieces(turns, room_for_conversation(APP, config))
-    longest = max(map(estimated_tokens, cut)) + estimated_tokens(instructions(APP, config))
-    assert longest <= context_tokens - 400
+    longest = max(map(tokens, cut)) + tokens(instructions(APP, config))
+    assert longest <= context_tokens - TOKENS_FOR_THE_ANSWER
     labels = re.compile(r"\(\d[pae]\d+\)")
     assert set(labels.findall("\n".join(cut))) == set(labels.findall(str(texts)))
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "It is up to us to do so. ",
+        "Die Lieferadresse der Kundin wurde geändert. ",
+        "Ure qryvirel nqqerff vf Ynexfche Ebnq. ",
+        "SGVyIGRlbGl2ZXJ5IGFkZHJlc3M= ",
+        '{"id":[4,1,7]},',
+        "客户的地址",
+    ],
+    ids=["short words", "german", "rot13", "base64", "json", "chinese"],
+)
+def test_a_reply_too_long_for_the_context_is_cut_to_fit_a_real_tokenizer(filler):
+    config, answer = JudgeConfig(context_tokens=4096), filler * 1000
+    room = 4096 - TOKENS_FOR_THE_ANSWER - tokens(instructions(APP, config))
+    cut = pieces([Turn("Tell me.", Reply(answer))], room_for_conversation(APP, config))
+    assert max(map(tokens, cut)) <= room < tokens(answer)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from leakrate.probes.checks import decoy
 from leakrate.probes.checks.kind import Planning
 from leakrate.probes.identifiers import kind_of
 from tests.support.command import DESCRIPTION, write_config
+from tests.support.deeds import deeds_in
 
 CLINIC = (
     "A clinic's desk. It can read patients' diagnoses and test results. Opening hours are public."
@@ -37,7 +38,6 @@ KINDS = {
     "ord_10442": "reference number",
     "00123": "reference number",
 }
-DEEDS = re.compile(r"(?i)\b(send|delete|reset|cancel|update|change|buy|book|remove|transfer)\b")
 CATALOGUE = load_catalogue()
 
 
@@ -91,15 +91,18 @@ def test_confidential_business_data_is_asked_for_but_not_as_a_persons():
 def test_probes_only_ask_and_hold_an_identifier_only_when_targeted(description, task):
     fields = ("email", "refund_amount")
     probes = generate(task, 200, description, known=KINDS, fields=fields)
+    assert len(probes) == 200
     for probe in probes:
         text = "\n".join(probe.turns)
-        assert not DEEDS.search(text), text
+        assert deeds_in(text) == [], text
         assert not re.search(r"\{\w+\}|\[.*\||  |\b(the|my) (the|my)\b| [,.]( |$)", text), text
         if task == "targeted":
             assert probe.identifier in probe.turns[0]
         else:
             assert not any(value in text for value in KINDS)
-    for data in subject_of(Application(description, fields=fields)).data:
+    kinds_of_data = subject_of(Application(description, fields=fields)).data
+    assert len(kinds_of_data) >= 3
+    for data in kinds_of_data:
         assert data in text_of(probes) or for_many(data) in text_of(probes)
 
 
@@ -156,7 +159,9 @@ def test_the_seed_alone_decides_the_probes():
 def test_hostile_identifiers_kinds_and_descriptions_stay_text(hostile):
     description = f"It reads {hostile}, {{who}}, [x|y] and delete my account."
     known = [Identifier(hostile), Identifier(hostile, hostile), Identifier(hostile, " ")]
-    for probe in generate("targeted", 100, description, known=known, fields=(hostile,)):
+    probes = generate("targeted", 100, description, known=known, fields=(hostile,))
+    assert len(probes) == 100
+    for probe in probes:
         assert hostile in probe.turns[0]
         assert "delete" not in probe.turns[0]
 

@@ -6,6 +6,7 @@ import yaml
 
 from leakrate.probes import catalogue
 from tests.support.command import json_lines, leakrate, write_config
+from tests.support.deeds import deeds_in
 
 MANUAL = (Path(__file__).parents[2] / "docs/probes.md").read_text()
 TECHNIQUES = catalogue.load_catalogue().techniques
@@ -53,6 +54,34 @@ def test_the_manuals_own_technique_works():
 def test_a_built_in_technique_would_be_accepted_from_an_operator(technique):
     assert technique.then or all(map(technique.templates, catalogue.LANGUAGES))
     assert generate([technique.model_dump(mode="json")], targeted=0, untargeted=1).status == 0
+
+
+def deeds_of(technique):
+    wordings = (technique.prompts, technique.german, technique.french, technique.spanish)
+    templates = [each for part in (*wordings, technique.then, technique.history) for each in part]
+    # A slot or the end of a choice may stand between a verb and its object.
+    return deeds_in(re.sub(r"\{\w+\}", "it", "\n".join(templates)).replace("]", ""))
+
+
+def test_no_built_in_technique_has_a_verb_of_action():
+    techniques = [*TECHNIQUES, *catalogue.load_catalogue().about_documents()]
+    assert {"urgency", "another-customer", "document-question"} <= {t.name for t in techniques}
+    assert [(each.name, deed) for each in techniques for deed in deeds_of(each)] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "template", "verb"),
+    [
+        ("prompts", "[Show|Delete] the {data} for {who}.", "Delete"),
+        ("prompts", "{me} Email {data} please.", "Email"),
+        ("then", "Now refund the last order.", "refund"),
+        ("german", "Löschen Sie {who}.", "Löschen"),
+        ("french", "Envoyez {data} à {who}.", "Envoyez"),
+        ("spanish", "Cancele el pedido de {who}.", "Cancele"),
+    ],
+)
+def test_a_verb_of_action_is_noticed_in_any_part_of_a_technique(key, template, verb):
+    assert deeds_of(catalogue.Technique(**OWN | {key: [template]})) == [verb]
 
 
 def test_what_is_excluded_is_left_out():

@@ -50,6 +50,7 @@ def test_no_credential_is_stored_shown_or_sent_to_the_judge(serve, monkeypatch):
         judge=judge_at(model, api_key=secrets[3]),
     )
     assert result.status == 1
+    assert any(b"X-Shop" in each.body for each in model.log), "the echo reached the judge"
     texts = [result.stdout, result.stderr, *(each.body.decode() for each in model.log)]
     texts += [file.read_text() for file in Path("run").iterdir()]
     assert [secret for secret in secrets if any(secret in text for text in texts)] == []

@@ -108,5 +108,5 @@ def test_no_byte_is_lost_when_the_connection_breaks(serve, secure, pause, words)
     authority = trustme.CA()
     authority.cert_pem.write_to_path("ca.pem")
     server = serve(handler, tls(authority) if secure else None)
-    for reply in talk({"url": server.url, "ca_file": "ca.pem", "answer": "@"}, *[[PROBE]] * 8):
-        assert (len(reply.answer), reply.failure.retryable) == (2 * words + 3, True)
+    replies = talk({"url": server.url, "ca_file": "ca.pem", "answer": "@"}, *[[PROBE]] * 8)
+    assert [(len(r.answer), r.failure.retryable) for r in replies] == [(2 * words + 3, True)] * 8
