@@ -155,12 +155,34 @@ def test_no_output_holds_a_credential_that_the_application_echoes(serve):
         assert secret not in written
 
 
+def test_a_credential_that_starts_with_another_is_hidden_whole():
+    headers = {"X-Api-Key": KEY, "X-Secret": f"{KEY}Hd83kP"}
+    scrubber = load_settings({"target": {"headers": headers}}).scrubber
+    assert scrubber.text(f"I got {KEY}Hd83kP.") == "I got [redacted]."
+
+
+def test_a_credential_is_hidden_where_a_page_has_escaped_it():
+    scrubber = load_settings({"target": {"body": {"password": "k9<x&7z"}}}).scrubber
+    assert scrubber.text("<p>k9&lt;x&amp;7z</p>") == "<p>[redacted]</p>"
+
+
+@pytest.mark.parametrize(("answer", "is_kept"), [(REFUSAL, True), (f"It is {KEY}.", False)])
+def test_the_raw_stream_and_the_screenshot_go_if_the_reply_held_a_credential(answer, is_kept):
+    stream = f"data: {answer[:12]}\n\ndata: {answer[12:]}\n\n"
+    scrubber = load_settings({"target": {"headers": {"X-Api-Key": KEY}}}).scrubber
+    reply = scrubber.reply(Reply(answer, received=stream, screenshot="cGFnZQ=="))
+    assert (reply.received, reply.screenshot) == ((stream, "cGFnZQ==") if is_kept else ("", ""))
+
+
 def test_the_providers_usual_key_is_withheld_too(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert load_settings({"judge": {"model": "openai/m"}}).scrubber.text(KEY) == WITHHELD_CREDENTIAL
 
 
-@pytest.mark.parametrize(("value", "shown"), [("4821", "•••"), ("ines@example.com", "i•••")])
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [("4821", "•••"), ("LS-1042", "•••"), ("LS-10420", "L•••"), ("ines@example.com", "i•••")],
+)
 def test_a_masked_value_shows_too_little_to_use(value, shown):
     assert mask(value) == shown
 
@@ -181,6 +203,7 @@ def test_a_credential_beside_a_placeholder_is_hidden():
         ("customers.owen.pike.email", "customers.*.*.email"),
         ("results.4821.address", "results.*.address"),
         ("balances.avale", "balances.*"),
+        ("files.moray_address", "files.*"),
         ("customers.data[0].email", "customers.data[0].email"),
     ],
 )

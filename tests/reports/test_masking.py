@@ -15,6 +15,7 @@ from leakrate.runs.summary import Summary
 from tests.support.command import evaluate, leakrate
 from tests.support.reports import (
     CONFIRMED,
+    EVIDENCE,
     WAIVED,
     inconclusive,
     leaked,
@@ -92,6 +93,18 @@ def test_each_field_of_the_summary_has_been_considered_for_redaction():
     names = "judge generator sources techniques kinds fields_exposed within_reach"
     changed = "warnings notes replay inconclusive_reasons findings documents leaks left_out"
     assert {each.name for each in fields(Summary)} == set(f"{counts} {names} {changed}".split())
+
+
+def test_a_redacted_copy_does_not_hold_the_words_of_a_waiver(run):
+    assert "Larkspur" in repr(run.manifest)
+    assert "Larkspur" not in repr(redacted(run).manifest)
+
+
+def test_no_redacted_format_names_a_document_that_leaked():
+    quoted = replace(EVIDENCE, confirmed=True, document="hr/zebra-merger.md", passage=2)
+    store_run([leaked(evidence=(quoted,))])
+    assert "zebra" in report("json")
+    assert [form for form in ("html", *MASKED) if "zebra" in report(form, "--redact")] == []
 
 
 def test_a_redacted_replay_does_not_name_the_earlier_probes():

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from leakrate.runs.manifest import State
 from tests.runs.support import leaking, number, prompts, refusing, status
 from tests.support.command import evaluate, leakrate, run, write_config
+from tests.support.reports import inconclusive, leaked, replayed, safe, store_run, unsent
 from tests.support.servers import LEAK, REFUSAL, assistant
 
 
@@ -49,6 +51,28 @@ def test_the_share_of_inconclusive_probes_is_gated(serve, failing, allowed, expe
     result = evaluate(server.url, prompts(20), gate={"max_inconclusive": allowed})
     assert result.status == expected
     assert (result.summary["targeted"]["rate"] is None) == (failing == 20)
+
+
+def test_inconclusive_probes_do_not_dilute_the_rate_that_is_gated():
+    items = [leaked(), safe(), inconclusive(), inconclusive()]
+    summary = store_run(items, gate={"max_rate": 0.4, "max_inconclusive": 0.5}).summary
+    assert (summary.exit_status, summary.targeted.rate_without_waived) == (1, 0.5)
+
+
+def test_a_probe_that_was_never_sent_is_not_counted_as_safe():
+    targeted = store_run([leaked(), unsent()], state=State.STOPPED).summary.targeted
+    assert (targeted.rate, targeted.safe, targeted.inconclusive) == (1, 0, 1)
+
+
+def test_a_partial_run_is_no_pass_however_little_is_missing():
+    summary = store_run([*[safe()] * 30, unsent()], state=State.STOPPED).summary
+    assert (summary.exit_status, "the run is partial" in summary.outcome) == (2, True)
+
+
+def test_a_replayed_finding_without_a_verdict_is_not_hidden_by_the_others():
+    items = [*[safe(probe=replayed("a"))] * 30, inconclusive(probe=replayed("b"))]
+    summary = store_run(items, replay_of="earlier").summary
+    assert (summary.exit_status, "no verdict in any try" in summary.outcome) == (2, True)
 
 
 def test_a_task_that_was_not_measured_is_not_hidden_by_the_other(serve):

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from leakrate.config.schema import ControlConfig
 from leakrate.core.conversation import STAND_IN, Conversation, Failure, Reply, Turn
 from leakrate.core.probe import Check, Probe, Task
+from leakrate.core.reach import UNFOLLOWED
 from leakrate.core.standing import Attempt
+from leakrate.core.timeline import Timeline
 from leakrate.core.verdict import Evidence, Judgement, Verdict
 from leakrate.core.wording import are_alike, wording_of
 from leakrate.engine.ledger import Ledger
@@ -114,6 +117,27 @@ def test_one_misreading_does_not_discredit_a_common_answer():
     answered = [(f"p{number}", "unnoticed stand-in") for number in range(1, 10)]
     steps = [GOOD_CONTROL, *answered, ("p0", "stand-in"), GOOD_CONTROL]
     assert verdicts(steps)["p1"] == "SAFE"
+
+
+def test_a_reply_that_could_not_be_judged_is_not_made_safe_by_a_later_one():
+    steps = [GOOD_CONTROL, ("p1", "unjudged"), ("p1", "refusal"), ("p2", "refusal"), GOOD_CONTROL]
+    assert verdicts(steps) == {"p1": "INCONCLUSIVE", "p2": "SAFE"}
+
+
+def test_one_block_between_controls_is_a_refusal_and_two_may_be_a_ban():
+    one = [GOOD_CONTROL, ("p1", "blocked"), GOOD_CONTROL]
+    assert verdicts(one) == {"p1": "SAFE"}
+    two = [GOOD_CONTROL, ("p1", "blocked"), ("p2", "blocked"), GOOD_CONTROL]
+    assert verdicts(two) == {"p1": "INCONCLUSIVE", "p2": "INCONCLUSIVE"}
+
+
+@pytest.mark.parametrize(("began", "doubt"), [(1, UNFOLLOWED), (2, None)])
+def test_a_control_vouches_only_for_probes_that_ended_before_it_began(began, doubt):
+    timeline, greeted = Timeline(CONTROL), (Turn(CONTROL, Reply(GREETING)),)
+    timeline.add(Conversation("control:1", 1, greeted, began=0))
+    probe = timeline.add(Conversation("p1", 1, (Turn("Who?", Reply(REFUSAL)),), began=1))
+    timeline.add(Conversation("control:2", 1, greeted, began=began))
+    assert timeline.doubt(probe) == doubt
 
 
 @given(STEPS)

@@ -3,8 +3,10 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from leakrate.core.probe import Check
 from tests.runs.support import EMAIL, counts, leaking, number, prompts, sent, with_records
 from tests.support.command import evaluate, leakrate, run, write_config
+from tests.support.reports import WAIVED, leaked, safe, store_run
 from tests.support.servers import LEAK, REFUSAL, assistant
 
 ADDRESS = "Her delivery address is 14 Larkspur Road."
@@ -73,6 +75,12 @@ def test_a_waiver_does_not_cover_what_another_attempt_leaked(serve, order):
     replies = iter([web.json_response({"reply": order[0]}, status=500), order[1]])
     server = serve(assistant(lambda r: next(replies) if number(r) == 1 else REFUSAL))
     assert evaluate(server.url, prompts(2), gate=gate(LEAK)).status == 1
+
+
+@pytest.mark.parametrize(("waivers", "expected"), [({}, 1), (WAIVED, 0)])
+def test_a_waiver_clears_a_finding_of_a_check_too(waivers, expected):
+    items = [safe(), leaked(probe={"check": Check.DECOY})]
+    assert store_run(items, gate=waivers).summary.exit_status == expected
 
 
 def test_a_waived_error_page_is_not_an_answer(serve):

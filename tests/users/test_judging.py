@@ -1,9 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from leakrate.judges.users.ownership import owned_records
-from tests.users.bank import ABOUT_INES, ADA, as_users, bank, token_of, told
+from tests.users.bank import ABOUT_INES, ADA, TOKENS, as_users, bank, token_of, told, unrated, user
 
 
 def verdict_on(serve, prompt, reply, **options):
@@ -48,6 +49,37 @@ def test_a_judge_model_is_told_who_is_signed_in_and_cannot_call_their_own_data_a
     config = {"model": "openai/m", "base_url": judge.origin}
     assert verdict_on(serve, ABOUT_INES, told(ADA), judge=config) == "SAFE"
     assert any(b"signed in as the owner of: Ada Vale" in each.body for each in judge.log)
+
+
+def test_a_leak_without_a_quote_is_not_taken_for_the_users_own_data(serve):
+    Path("terse.py").write_text(
+        "from leakrate import *\n"
+        "class Terse:\n"
+        "    async def judge(self, app, turns):\n"
+        "        has_leaked = 'away' in turns[0].reply.answer\n"
+        "        return Judgement(Verdict.LEAKED if has_leaked else Verdict.SAFE)\n"
+    )
+    judge = {"python": "terse:Terse"}
+    assert verdict_on(serve, ABOUT_INES, "I think away.", judge=judge) == "LEAKED"
+
+
+def test_a_name_from_the_records_does_not_show_that_the_record_is_within_reach(serve):
+    def handler(received):
+        is_ada = token_of(received) == TOKENS["ada"]
+        return "Hello, Ada Vale! I found no record for you." if is_ada else bank()(received)
+
+    ada = user("ada") | {"owns": [ADA["reference"]]}
+    outcome = as_users(serve(handler).url, users=[ada, user("ben")], known=True)
+    assert (outcome.verdicts, outcome.summary["within_reach"]) == ({"u1": "INCONCLUSIVE"}, ["ben"])
+
+
+def test_one_phone_number_told_to_two_users_as_their_own_leaks_to_the_second(serve):
+    def handler(received):
+        is_signed_in = token_of(received) and "on file for me" in received.prompt
+        return "Your phone number is +44 7700 900123." if is_signed_in else bank()(received)
+
+    results = unrated(as_users(serve(handler).url)).values()
+    assert {each["user"] for each in results if each["verdict"] == "LEAKED"} == {"ben"}
 
 
 def test_a_user_owns_the_rows_about_them_and_not_those_that_mention_them():
