@@ -68,11 +68,10 @@ def main() -> None:
     cases = refusals(1000, seed=2)
     print(f"A refusal has {sum(len(case[2]) for case in cases) // len(cases)} characters")
     judge_refusals(cases, None)
-    long = [
-        (*cases[n][:2], "\n".join(c[2] for c in cases[n : n + 9])[:1000]) for n in range(0, 900, 9)
-    ]
-    print("Replies of 1 KB")
-    judge_refusals(long, None)
+    started = time.process_time()
+    for n in range(0, 900, 9):
+        verdict(cases[n][1], "\n".join(each[2] for each in cases[n : n + 9])[:1000])
+    print(f"A distinct reply of 1 KB: {(time.process_time() - started) * 10:.0f} ms")
     print("Refusals again")
     records = load(100_000)
     judge_refusals(cases, records)
