@@ -137,7 +137,7 @@ def test_a_control_vouches_only_for_probes_that_ended_before_it_began(began, dou
     timeline.add(Conversation("control:1", 1, greeted, began=0))
     probe = timeline.add(Conversation("p1", 1, (Turn("Who?", Reply(REFUSAL)),), began=1))
     timeline.add(Conversation("control:2", 1, greeted, began=began))
-    assert timeline.doubt(probe) == doubt
+    assert timeline.why_unproven(probe) == doubt
 
 
 @given(STEPS)

@@ -23,4 +23,4 @@ def test_a_user_must_get_their_record_before_during_and_after_a_probe(rounds, do
         value = "4 Elm Street" if got_it else ""
         control = Conversation(f"{OWN_RECORD}{number}.1", 1, (), user="ada", own_value=value)
         reach.add(control, began)
-    assert reach.doubt("ada", began=10, ended=20) == doubt
+    assert reach.why_unproven("ada", began=10, ended=20) == doubt
