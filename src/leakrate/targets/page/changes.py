@@ -144,7 +144,8 @@ def _own_bubble(new: Sequence[Block], prompt: str) -> list[Block]:
     """The run of blocks that is most like the prompt, which the page may show as Markdown."""
     words, best, best_share = _words(prompt), list[Block](), 0.0
     # An answer that repeats the prompt word for word comes after the bubble.
-    for start in range(len(new)):
+    # A wordless block before it, such as the bracket that ends a side panel, is no part of it.
+    for start in (at for at, block in enumerate(new) if _WORD.search(block.text)):
         run, left = [], words
         for block in new[start:]:
             said = _words(block.text)
