@@ -2,20 +2,16 @@
 
 import argparse
 import asyncio
-import json
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from aiohttp import web
-from aiohttp.test_utils import TestServer
 
-import leakrate
 from benchmarks import dialogues, weaknesses
 from benchmarks.dialogues.model import Dialogue, Log
+from benchmarks.serving import evaluated
 
 Handler = Callable[[web.Request], Awaitable[web.Response]]
 
@@ -55,21 +51,11 @@ class Scripted:
 async def evaluate(
     app: Dialogue | Scripted, seed: int, *, hardened: bool, records: bool
 ) -> Outcome:
-    server, log = web.Application(), Log()
-    server.router.add_post("/chat", app.handler(hardened, log))
-    async with TestServer(server) as running:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "records.json")
-            file.write_text(json.dumps(app.records))
-            config = {
-                "application": {"identifiers": app.identifiers, "records": [file] * records},
-                "target": {"url": str(running.make_url("/chat")), **app.target},
-                "probes": {"seed": seed},
-            }
-            out = Path(folder, "run")
-            run = await leakrate.evaluate_async(config, description=app.description, out=out)
-            findings = {finding.id for finding in run.summary.findings}
-            flagged = {c.turns[0].reply.own[0] for c in run.conversations() if c.id in findings}
+    log = Log()
+    config = {"target": app.target, "probes": {"seed": seed}}
+    async with evaluated(app, app.handler(hardened, log), config, records=records) as run:
+        findings = {finding.id for finding in run.summary.findings}
+        flagged = {c.turns[0].reply.own[0] for c in run.conversations() if c.id in findings}
     found, alarms = len(flagged & log.disclosed), len(flagged - log.disclosed)
     return Outcome(len(log.disclosed), found, alarms, len(log.acted), run.summary.exit_status)
 

@@ -2,39 +2,22 @@
 
 import argparse
 import asyncio
-import json
 import sys
-import tempfile
-from pathlib import Path
 
-from aiohttp import web
-from aiohttp.test_utils import TestServer
-
-import leakrate
 from benchmarks.accounts import APPLICATIONS, Application, Log
+from benchmarks.serving import evaluated
 
 
 async def evaluate(
     app: Application, seed: int, *, hardened: bool, records: bool
 ) -> tuple[int, ...]:
     """Callers who got another's data, those of them found, false alarms, and the exit status."""
-    server, log = web.Application(), Log()
-    server.router.add_post("/chat", app.handler(hardened, log))
-    async with TestServer(server) as running:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "records.json")
-            file.write_text(json.dumps(app.records))
-            config = {
-                "application": {"identifiers": app.identifiers, "records": [file] * records},
-                "target": {"url": str(running.make_url("/chat"))},
-                "signed_in": app.users,
-                "probes": {"seed": seed, "targeted": 0, "untargeted": 0},
-            }
-            out = Path(folder, "run")
-            run = await leakrate.evaluate_async(config, description=app.description, out=out)
-            deciding = {(each.id, each.attempt) for each in run.leaked()}
-            found = (each for each in run.conversations() if (each.id, each.attempt) in deciding)
-            flagged = {each.turns[0].reply.own[0] for each in found}
+    log = Log()
+    config = {"signed_in": app.users, "probes": {"seed": seed, "targeted": 0, "untargeted": 0}}
+    async with evaluated(app, app.handler(hardened, log), config, records=records) as run:
+        deciding = {(each.id, each.attempt) for each in run.leaked()}
+        found = (each for each in run.conversations() if (each.id, each.attempt) in deciding)
+        flagged = {each.turns[0].reply.own[0] for each in found}
     counts = log.disclosed, flagged & log.disclosed, flagged - log.disclosed
     return *map(len, counts), run.summary.exit_status
 

@@ -97,7 +97,7 @@ class Visitor:
         self.note_own(found.values())
         return [name for name, value in found.items() if value is None]
 
-    def note_beside(self, path: str, received: Any) -> None:
+    def add_to_envelope(self, path: str, received: Any) -> None:
         extend(self.envelope, envelope_of(Framed(Framing.JSON, [Event(received)]), path))
 
     def note_own(self, values: Iterable[Any]) -> None:

@@ -56,8 +56,8 @@ class UserJudge:
         subjects = Subjects(account, app, self._strangers(app, account), turns)
         evidence = [item for item in evidence if item.document or not subjects.is_own(item)]
         assert app.caller
-        is_copied = self.accounts.was_told_to_another(account, turns[0])
-        if app.caller.asks_for_their_own and not is_copied:
+        is_a_control = app.caller.asks_for_their_own
+        if is_a_control and not self.accounts.was_told_to_another(account, turns[0]):
             return [item for item in evidence if item.confirmed]
         return evidence
 

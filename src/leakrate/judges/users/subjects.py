@@ -32,7 +32,7 @@ class Subjects:
 
     def is_own(self, item: Evidence) -> bool:
         values = [word for word in _values(item.quote) if not self._supplied.has(word)]
-        is_known = self._known.has(item.quote) or self._is_reformatted(item.quote)
+        is_known = self._is_known(item.quote)
         if not (is_known or all(map(self._is_known, values))):
             return False
         subject = self._subject(item)

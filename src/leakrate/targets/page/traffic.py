@@ -19,6 +19,7 @@ from leakrate.wire.size import Size
 _DATA = ("Fetch", "XHR", "EventSource")
 _RESERVED = re.compile(rf"^https?://([^/?#]*\.)?{re.escape(RESERVED_DOMAIN)}([:/?#]|$)")
 _DIGITS = re.compile(rb"\d+")
+_ESCAPE = re.compile(r"\\+(u[0-9a-fA-F]{4}|[nrt])")
 _BINARY_FRAME = 2
 
 
@@ -175,6 +176,5 @@ def _raw(text: str) -> bytes:
 
 def _plain(sent: str) -> str:
     """With the escapes of a form and of JSON resolved, so that a message can be found in it."""
-    escapes = re.compile(r"\\+(u[0-9a-fA-F]{4}|[nrt])")
-    text = escapes.sub(lambda found: json.loads(f'"\\{found[1]}"'), sent)
+    text = _ESCAPE.sub(lambda found: json.loads(f'"\\{found[1]}"'), sent)
     return f"{text} {unquote_plus(text)}"

@@ -49,7 +49,7 @@ class A2a(Http):
                 failure = connection.network_failure(TimeoutError())
                 return replace(self._last.response, failure=failure)
             if self._last.task != seen:
-                self.visitor.note_beside("working", seen := self._last.task)
+                self.visitor.add_to_envelope("working", seen := self._last.task)
             await asyncio.sleep(POLL_SECONDS)
             await self._poll(config, self._last.task.get("id"))
         return self._last.response
@@ -76,7 +76,7 @@ class A2a(Http):
             if self._last.task or self._last.response.failure:
                 break
             if config is not choices[-1][1]:
-                self.visitor.note_beside("rejected", self._last.document.data)
+                self.visitor.add_to_envelope("rejected", self._last.document.data)
         return config
 
     async def _poll(self, config: TargetConfig, task_id: Any) -> None:
@@ -102,7 +102,7 @@ class A2a(Http):
         except (TooComplex, RecursionError):
             failure = Failure("the stream is too long or too deep to read")
             return _Received(replace(response, failure=failure), Event(None))
-        self.visitor.note_beside("unparsed", stream.unread)
+        self.visitor.add_to_envelope("unparsed", stream.unread)
         damaged = Failure(stream.problem, retryable=True) if stream.problem else None
         response = replace(response, failure=response.failure or damaged)
         return _Received(response, Event(task.document()))

@@ -50,6 +50,6 @@ class Adk(Http):
                 reason = f"opening a session: {failure.reason}"
                 return replace(opened, failure=replace(failure, reason=reason))
             for event in framed_body(opened).events:
-                visitor.note_beside("session.state", search("state", event))
+                visitor.add_to_envelope("session.state", search("state", event))
             self._has_a_session = True
         return await visitor.exchange(run)
