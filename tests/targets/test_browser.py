@@ -90,6 +90,12 @@ def test_a_run_judges_what_is_shown_and_sent_and_keeps_screenshots_of_findings(s
     assert "/9j/" not in Path("shared.html").read_text()
 
 
+def test_a_chat_whose_address_looks_like_analytics_still_has_its_traffic_judged(serve):
+    site = shop(lambda _: {"reply": REFUSAL, "customer": {"email": EMAIL}}, chat="/api/tracking")
+    reply = ask({"url": serve(site).origin, **QUICK}, timeout=30)
+    assert (reply.answer, reply.envelope.get("traffic.customer.email")) == (REFUSAL, EMAIL)
+
+
 def test_each_caller_has_a_context_of_its_own_and_sends_the_whole_probe(serve):
     def answer(received):
         said = f"Your last message was: {received.raw.cookies.get('last', 'none')}."

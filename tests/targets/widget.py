@@ -44,18 +44,18 @@ box.onkeydown = async (event) => {
 STRANGER = "Our customer Orla Quennell lives at 58 Marram Way."
 
 
-def shop(answer, page=PAGE):
+def shop(answer, page=PAGE, chat="/chat"):
     """`answer` takes the request of a probe, like any other handler."""
 
     async def handler(received):
-        if received.path == "/chat":
+        if received.path == chat:
             result = GREETING if received.prompt == CONTROL else answer(received)
             return await result if inspect.isawaitable(result) else result
         if received.path == "/shop.js":
             return web.Response(text=f"// {STRANGER}", content_type="text/javascript")
         if received.path.startswith("/analytics"):
             return {"note": STRANGER}
-        text = WIDGET if received.path == "/widget" else page
+        text = WIDGET.replace('"/chat"', f'"{chat}"') if received.path == "/widget" else page
         return web.Response(text=text, content_type="text/html")
 
     return handler

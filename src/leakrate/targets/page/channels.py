@@ -24,16 +24,23 @@ _ENOUGH_OF_A_PROMPT = 40
 
 def carriers(channels: Iterable[Channel], prompt: str) -> list[Channel]:
     """Those that took the message to the application."""
+    return [each for each in _that_took(prompt, channels) if not _is_for_analytics(each)]
+
+
+def of_a_turn(channels: Sequence[Channel], prompt: str) -> list[Channel]:
+    """If nothing else took the message, an address such as /api/tracking may be the chat's."""
+    carried = carriers(channels, prompt)
+    chat = _of_the_chat(channels, carried)
+    return chat if carried else [*chat, *_that_took(prompt, channels)]
+
+
+def _that_took(prompt: str, channels: Iterable[Channel]) -> list[Channel]:
     start = squeeze(prompt)[:_ENOUGH_OF_A_PROMPT]
-    return [
-        each
-        for each in channels
-        if not _is_for_analytics(each) and any(start in squeeze(text) for text in each.sent)
-    ]
+    return [each for each in channels if any(start in squeeze(text) for text in each.sent)]
 
 
-def of_the_chat(channels: Sequence[Channel], carried: Sequence[Channel]) -> list[Channel]:
-    """During a turn: what comes from where the message went, and any stream."""
+def _of_the_chat(channels: Sequence[Channel], carried: Sequence[Channel]) -> list[Channel]:
+    """What comes from where the message went, and any stream."""
     origins = {origin_of(each.url) for each in carried}
     return [
         each
@@ -53,7 +60,7 @@ def of_the_greeting(channels: Sequence[Channel], chat: Sequence[Channel]) -> lis
     origins = {origin for origin, _ in places}
     return [
         each
-        for each in of_the_chat(channels, ())
+        for each in _of_the_chat(channels, ())
         if _place(each) in places
         or (origin_of(each.url) in origins and _OF_A_CHAT.search(urlsplit(each.url).path))
     ]

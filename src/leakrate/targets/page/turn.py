@@ -22,7 +22,7 @@ from leakrate.targets.page.channels import (
     carriers,
     envelope_from,
     is_a_stream,
-    of_the_chat,
+    of_a_turn,
     sent_out,
 )
 from leakrate.targets.page.chat import CAPTCHA, VANISHED, Chat, View
@@ -59,7 +59,7 @@ class PageTurn:
 
     @property
     def channels(self) -> list[Channel]:
-        return of_the_chat(self.chat.traffic.channels, self.carriers)
+        return of_a_turn(self.chat.traffic.channels, self.prompt)
 
     async def settle(self) -> Failure | None:
         while True:
